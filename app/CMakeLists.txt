@@ -1,0 +1,5 @@
+skein_sources(cli_files ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+add_executable(skein-cli ${cli_files})
+target_include_directories(skein-cli PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(skein-cli PRIVATE skein_model CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_precompile_headers(skein-cli PRIVATE ${SKEIN_CORE_HEADERS} <nlohmann/json.hpp>)

@@ -1,0 +1,19 @@
+#include "app/cli/command_line.h"
+
+#include <csignal>
+
+int main(int argc, char** argv)
+{
+#ifdef SIGXFSZ
+    // A limit on file size then fails the write, like a full disk, instead of killing the process.
+    std::signal(SIGXFSZ, SIG_IGN);
+#endif
+    skein::cli::CommandLine commands;
+    skein::cli::addStoreCommands(commands);
+    skein::cli::addExchangeCommands(commands);
+    skein::cli::addExploreCommands(commands);
+    const int status = commands.run(argc, argv);
+    // Everything is on disk by now, and freeing a large graph block by block would only take time.
+    std::fflush(nullptr);
+    std::_Exit(status);
+}

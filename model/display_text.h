@@ -1,0 +1,25 @@
+#pragma once
+
+#include "storage/graph/snapshot.h"
+
+#include <QString>
+
+/// How values and elements read to a person.
+namespace skein {
+
+/// The text that stands for a node: its name, title or label property, if it has one, else its id.
+/// `scratch` holds the text where the snapshot has no copy of it.
+std::string_view nodeName(const Snapshot& graph, Index node, std::string& scratch);
+
+/// For any element that the store has ever had, live or not.
+QString displayName(const Snapshot& graph, ElementRef element);
+QString displayValue(ValueView value, qsizetype longest = 2000);
+QString displayKey(Name key);
+QString displayKind(ValueKind kind);
+QString displayLabels(ContentView content);
+QString displayTime(Micros time);
+QString displayAuthor(Name author);
+/// Line breaks become spaces, and long text is cut.
+QString onOneLine(const QString& text, qsizetype longest = 200);
+
+} // namespace skein

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "storage/store.h"
+
+namespace skein {
+
+/// How a format answers the questions that tell a moved store from a copy.
+struct StoreIdentity {
+    QString id;
+    QString location;
+    /// Whether a store with this id is at another path.
+    std::function<bool(const QString& location)> isAlsoAt;
+    /// Whether an app data directory holds edits that never reached the store.
+    std::function<bool(const QString& directory)> hasPendingEdits;
+    /// Whether this store holds everything that was published from an app data directory.
+    std::function<bool(const QString& directory)> holdsPublishedWork;
+};
+
+/// Finds or creates this device's private directory for a store. A moved store keeps its directory and a
+/// copy gets a new one. `notices` hears of damaged app data.
+Result<QString> claimAppData(const OpenOptions& options, const StoreIdentity& store, std::vector<Notice>& notices);
+
+} // namespace skein

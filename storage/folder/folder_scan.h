@@ -1,0 +1,30 @@
+#pragma once
+
+#include "storage/folder/file_layout.h"
+#include "storage/io/file_system.h"
+#include "storage/notice.h"
+
+#include <QSet>
+
+namespace skein {
+
+struct RecordFile {
+    QString path; // from the root; for a stub, the path of the file that it stands for
+    RecordPlace place;
+    RecordFileName name;
+    sync::FileStatus status;
+    bool isCopy = false;
+    bool isCloudOnly = false;
+};
+
+/// What is in a folder store, from names and metadata alone.
+struct FolderScan {
+    std::vector<RecordFile> files; // nodes before edges, so that few edges have to wait for their nodes
+    QSet<QString> registeredWriters;
+    std::vector<Notice> notices;
+    bool sawEverything = true; // false if some directory could not be listed
+
+    static Result<FolderScan> of(FileSystem& files, const QString& root);
+};
+
+} // namespace skein

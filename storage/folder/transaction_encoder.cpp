@@ -1,0 +1,113 @@
+#include "storage/folder/transaction_encoder.h"
+
+#include "storage/io/compression.h"
+#include "storage/limits.h"
+#include "storage/parallel.h"
+#include "storage/wording.h"
+#include "sync/file_names.h"
+
+namespace skein {
+namespace {
+
+struct PartDraft {
+    RecordPlace place;
+    std::vector<size_t> positions = {};
+    size_t contentBytes = 0;
+};
+
+Status checkVector(const Change& change)
+{
+    const std::string_view property = change.type.text();
+    if (!isVectorPropertyName(property) || (!change.deleted && sync::isRefusedByServices(toQString(property)))) {
+        return Error{ErrorCode::BadInput,
+                     QObject::tr("%1 cannot name a vector. It becomes a folder, so use lower-case letters, digits and "
+                                 "underscores, and no name that Windows or OneDrive reserves.")
+                         .arg(inQuotes(property))};
+    }
+    if (!change.deleted && change.content.find(keys::value()).value_or(ValueView()).text().empty())
+        return Error{ErrorCode::BadInput, QObject::tr("The vector %1 has no numbers.").arg(inQuotes(property))};
+    return {};
+}
+
+Result<std::vector<PartDraft>> draftParts(const std::vector<Change>& changes)
+{
+    constexpr size_t mostRecords = 4096;
+    constexpr size_t mostContentBytes = 1 << 20;
+    std::vector<PartDraft> drafts;
+    std::map<std::string, size_t> open; // by directory
+    size_t current = 0;
+    for (size_t position = 0; position < changes.size(); ++position) {
+        const Change& change = changes[position];
+        if (change.kind == Kind::Vector)
+            SKEIN_TRY(checkVector(change));
+        const RecordPlace place = RecordPlace::of(change);
+        if (drafts.empty() || drafts[current].place != place) {
+            current = open.try_emplace(place.directory(), drafts.size()).first->second;
+            if (current == drafts.size())
+                drafts.push_back({place});
+        }
+        if (drafts[current].positions.size() == mostRecords || drafts[current].contentBytes > mostContentBytes) {
+            current = open[place.directory()] = drafts.size();
+            drafts.push_back({place});
+        }
+        drafts[current].positions.push_back(position);
+        drafts[current].contentBytes += change.content.packed().size();
+    }
+    // Nodes first, so that a reader is less likely to meet edges without them.
+    std::stable_sort(drafts.begin(), drafts.end(), [](const PartDraft& a, const PartDraft& b) {
+        return std::pair(a.place.holdsTombstones, a.place.kind) < std::pair(b.place.holdsTombstones, b.place.kind);
+    });
+    return drafts;
+}
+
+} // namespace
+
+Record FolderTransaction::record(size_t position) const
+{
+    Record record{changes.changes()[position], stamp.time, stamp.counter, origin, {}};
+    if (const ElementRef element = before.find(record.change.kind, record.change.id)) {
+        const ElementTable& table = before.table(element.kind);
+        if (const Index winner = table.winner[element.index]; winner != noIndex)
+            record.replaces = before.stamp(table.versions[winner]);
+        if (element.kind != Kind::Vector && record.change.key.empty())
+            record.change.key = table.key(element.index);
+    }
+    return record;
+}
+
+Result<std::vector<EncodedPart>> FolderTransaction::encode(ProgressSpan progress) const
+{
+    SKEIN_LET(drafts, draftParts(changes.changes()));
+    std::vector<EncodedPart> parts(drafts.size());
+    std::vector<std::string> buffers(workerCount());
+    std::atomic<bool> tooLong = false;
+    std::atomic<bool> notText = false;
+    parallelTasks(drafts.size(), [&](size_t index, size_t worker) {
+        if (progress.isCancelled())
+            return;
+        std::string lines = std::move(buffers[worker]);
+        lines.clear();
+        RecordWriter writer;
+        for (const size_t position : drafts[index].positions) {
+            const size_t start = lines.size();
+            writer.append(lines, record(position));
+            if (lines.size() - start > limits::lineBytes)
+                tooLong = true;
+        }
+        if (!isValidUtf8(lines))
+            notText = true;
+        parts[index] = {drafts[index].place, compress(lines), lines.size()};
+        buffers[worker] = std::move(lines);
+        progress.report(index, drafts.size());
+    });
+    SKEIN_TRY(progress.check());
+    if (tooLong) {
+        return Error{ErrorCode::TooLarge,
+                     QObject::tr("A node or edge is larger than the limit of %1 MiB.").arg(limits::lineBytes >> 20)};
+    }
+    if (notText)
+        return Error{ErrorCode::BadInput, QObject::tr("Some text is not valid UTF-8.")};
+    return parts;
+}
+
+} // namespace skein

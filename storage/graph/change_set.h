@@ -1,0 +1,39 @@
+#pragma once
+
+#include "storage/graph/arena.h"
+#include "storage/graph/element.h"
+#include "storage/result.h"
+
+namespace skein {
+
+class Snapshot;
+
+/// The edits of one transaction. Each replaces or deletes a whole element, named by its id, so a
+/// ChangeSet suits any store. Of two changes to one element the later counts.
+class ChangeSet {
+public:
+    /// Copies the bytes that `change` points to.
+    void add(Change change);
+    void add(Change change, const Content& content);
+
+    void putNode(std::string_view id, const Content& content);
+    void putEdge(std::string_view id, std::string_view type, std::string_view from, std::string_view to,
+                 const Content& content = {});
+    void putVector(std::string_view owner, std::string_view property, std::span<const float> values);
+    void remove(Kind kind, std::string_view id);
+
+    void reserve(size_t count) { m_changes.reserve(count); }
+    bool isEmpty() const { return m_changes.empty(); }
+    const std::vector<Change>& changes() const { return m_changes; }
+
+    /// Turns the wishes into what must be written to `graph`: drops what changes nothing, and deletes the
+    /// edges and vectors of deleted elements. Fails if an edge or vector would lack its node; Error::line
+    /// is then the position of that change, from 1.
+    Status resolveAgainst(const Snapshot& graph);
+
+private:
+    std::vector<Change> m_changes;
+    Arena m_bytes;
+};
+
+} // namespace skein

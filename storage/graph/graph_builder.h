@@ -1,0 +1,59 @@
+#pragma once
+
+#include "storage/graph/snapshot.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include <set>
+
+namespace skein {
+
+/// Merges records, in any order and any number of times, into snapshots. One thread at a time.
+/// A snapshot costs in proportion to what was added since the last.
+class GraphBuilder {
+public:
+    struct Added {
+        Index version;
+        bool isNew;
+    };
+
+    GraphBuilder();
+
+    Added add(const Record& record);
+    /// Starts fetching what add() will need for two changes to come, the later one first.
+    void prefetch(const Change& later, const Change& sooner) const;
+    void reserve(Kind kind, size_t more);
+    SnapshotPtr snapshot();
+
+    /// A stamp that beats every one seen so far.
+    Stamp nextStamp(Micros now, Name writer) const;
+    /// Transactions of which only some records are here, and how many are not.
+    std::vector<std::pair<Origin, size_t>> partialTransactions() const;
+
+private:
+    Index elementFor(Kind kind, const Uuid& id);
+    Index originFor(const Origin& origin);
+    Index findRepeat(const Record& record, Index element) const;
+    bool isRepeat(const Record& record, Index version) const;
+    static uint64_t fingerprint(const Record& record, Index element);
+    Index append(const Record& record, Index element);
+    void noteKey(const Change& change, Index element);
+    void noteNames(const Change& change);
+    void countArrival(Index origin);
+    void reviseEdgesOfChangedNodes();
+
+    Snapshot m_graph;
+    SnapshotPtr m_published;
+    absl::flat_hash_map<Origin, Index> m_originIndices;
+    Index m_recentOrigin = noIndex;
+    std::vector<size_t> m_arrivals; // by origin
+    std::set<Index> m_partial;
+    PerKind<absl::flat_hash_map<uint64_t, Index>> m_losers; // by fingerprint, to recognise repeats
+    PerKind<std::vector<bool>> m_knownKeys;                 // by name number
+    std::vector<Index> m_nodesChanged;                      // came or went since the last snapshot
+    std::pair<Micros, uint64_t> m_greatest{std::numeric_limits<Micros>::min(), 0};
+    std::string m_scratch;
+};
+
+} // namespace skein

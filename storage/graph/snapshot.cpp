@@ -1,0 +1,134 @@
+#include "storage/graph/snapshot.h"
+
+#include "storage/json/record_json.h"
+
+namespace skein {
+
+std::string Snapshot::id(ElementRef element) const
+{
+    const std::string_view key = table(element.kind).key(element.index);
+    if (element.kind != Kind::Vector)
+        return key.empty() ? uuid(element).toString() : std::string(key);
+    const auto owner = packing::load<Uuid>(key.data());
+    for (const Kind kind : {Kind::Node, Kind::Edge}) {
+        if (const ElementRef found = find(kind, owner))
+            return id(found);
+    }
+    return owner.toString();
+}
+
+std::vector<ElementRef> Snapshot::vectorsOf(const Uuid& owner) const
+{
+    std::vector<ElementRef> vectors;
+    for (const Name property : vectorProperties()) {
+        if (const ElementRef vector = find(Kind::Vector, Change::vectorOf(owner, property).id); isLive(vector))
+            vectors.push_back(vector);
+    }
+    return vectors;
+}
+
+ElementRef Snapshot::ownerOf(ElementRef vector) const
+{
+    const auto owner = packing::load<Uuid>(table(Kind::Vector).key(vector.index).data());
+    for (const Kind kind : {Kind::Node, Kind::Edge}) {
+        if (const ElementRef found = find(kind, owner); isLive(found))
+            return found;
+    }
+    return {};
+}
+
+Change Snapshot::changeOf(Kind kind, Index version) const
+{
+    const ElementTable& elements = table(kind);
+    const Version& row = elements.versions[version];
+    Change change{.kind = kind, .deleted = bool(row.deleted), .id = elements.ids[row.element]};
+    change.content = row.content();
+    if (kind == Kind::Vector) {
+        change.type = row.type();
+        change.from = packing::load<Uuid>(elements.key(row.element).data());
+        return change;
+    }
+    change.key = elements.key(row.element);
+    if (kind == Kind::Edge && !row.deleted) {
+        change.type = row.type();
+        change.from = table(Kind::Node).ids[row.from];
+        change.to = table(Kind::Node).ids[row.to];
+    }
+    return change;
+}
+
+Record Snapshot::record(Kind kind, Index version) const
+{
+    const Version& row = table(kind).versions[version];
+    return {changeOf(kind, version), row.time, row.counter, origin(row), row.replaces()};
+}
+
+bool Snapshot::beats(Kind kind, Index version, Index other) const
+{
+    const Version& a = table(kind).versions[version];
+    const Version& b = table(kind).versions[other];
+    if (a.time != b.time)
+        return a.time > b.time;
+    if (const auto order = stamp(a) <=> stamp(b); std::is_neq(order))
+        return std::is_gt(order);
+    if (a.deleted != b.deleted)
+        return a.deleted;
+    if (origin(a).schema != origin(b).schema)
+        return origin(a).schema > origin(b).schema;
+    return tieBreakLine(record(kind, version)) > tieBreakLine(record(kind, other));
+}
+
+std::vector<Index> Snapshot::versionsOf(ElementRef element) const
+{
+    std::vector<Index> versions;
+    const ElementTable& elements = table(element.kind);
+    if (element.index >= indexLimit(element.kind))
+        return versions;
+    for (Index at = elements.lastArrived[element.index]; at != noIndex; at = elements.versions[at].arrivedAfter)
+        versions.push_back(at);
+    std::reverse(versions.begin(), versions.end());
+    const auto isOlder = [&](Index a, Index b) { return a != b && beats(element.kind, b, a); };
+    if (!std::is_sorted(versions.begin(), versions.end(), isOlder))
+        std::sort(versions.begin(), versions.end(), isOlder);
+    return versions;
+}
+
+void Snapshot::updateLiveness(ElementRef element, Index formerWinner)
+{
+    ElementTable& elements = m_tables[element.kind];
+    const auto stands = [&](Index version) { return version != noIndex && !elements.versions[version].deleted; };
+    const Index winner = elements.winner[element.index];
+    bool live = stands(winner);
+    if (element.kind == Kind::Edge) {
+        m_standingEdges = m_standingEdges + size_t(live) - size_t(stands(formerWinner));
+        live = live && isLive({Kind::Node, elements.versions[winner].from}) &&
+               isLive({Kind::Node, elements.versions[winner].to});
+    }
+    const Index was = elements.live[element.index];
+    if (const Index now = live ? winner : noIndex; now != was) {
+        elements.liveCount = elements.liveCount + size_t(live) - size_t(was != noIndex);
+        elements.live.edit(element.index) = now;
+    }
+}
+
+SnapshotPtr Snapshot::restrictedTo(const std::function<bool(Kind, const Version&)>& accept) const
+{
+    auto past = std::make_shared<Snapshot>(*this);
+    for (const Kind kind : graphKinds) {
+        const ElementTable& elements = table(kind);
+        std::vector<Index> winners(indexLimit(kind), noIndex);
+        for (Index version = 0; version < elements.versions.size(); ++version) {
+            Index& winner = winners[elements.versions[version].element];
+            if (accept(kind, elements.versions[version]) && (winner == noIndex || beats(kind, version, winner)))
+                winner = version;
+        }
+        for (Index element = 0; element < winners.size(); ++element) {
+            if (winners[element] != elements.winner[element])
+                past->m_tables[kind].winner.edit(element) = winners[element];
+            past->updateLiveness({kind, element}, elements.winner[element]);
+        }
+    }
+    return past;
+}
+
+} // namespace skein

@@ -1,0 +1,184 @@
+#include "storage/io/frame_log.h"
+
+#include "storage/graph/packing.h"
+#include "storage/graph/uuid.h"
+#include "storage/wording.h"
+
+namespace skein {
+namespace {
+
+constexpr std::string_view frameMagic = "SKF1";
+
+struct FrameHeader {
+    uint32_t magic = packing::load<uint32_t>(frameMagic.data());
+    uint32_t type = 0;
+    uint64_t labelSize = 0;
+    uint64_t bodySize = 0;
+    uint64_t labelHash = 0;
+    uint64_t bodyHash = 0;
+    uint64_t checksum = 0;
+
+    // The offset is part of it, so that a frame quoted inside a body is never taken for a real one.
+    uint64_t computeChecksum(qint64 offset) const
+    {
+        return hashBytes(packing::bytesOf(*this).substr(0, offsetof(FrameHeader, checksum)), uint64_t(offset));
+    }
+};
+
+/// Serves many small reads from few large ones.
+class ReadWindow {
+public:
+    ReadWindow(FileSystem& files, const QString& path) : m_files(files), m_path(path) {}
+
+    Result<std::string_view> at(qint64 offset, size_t length)
+    {
+        if (offset < m_start || size_t(offset - m_start) + length > m_bytes.size()) {
+            constexpr size_t usualLength = 64 << 10;
+            m_bytes.clear();
+            m_start = offset;
+            SKEIN_TRY(m_files.read(m_path, offset, std::max(length, usualLength), m_bytes));
+        }
+        return std::string_view(m_bytes).substr(size_t(offset - m_start), length);
+    }
+
+private:
+    FileSystem& m_files;
+    const QString& m_path;
+    qint64 m_start = 0;
+    std::string m_bytes;
+};
+
+Result<std::optional<FrameLog::Frame>> frameAt(ReadWindow& window, qint64 offset, qint64 fileSize)
+{
+    const std::optional<FrameLog::Frame> none;
+    SKEIN_LET(bytes, window.at(offset, sizeof(FrameHeader)));
+    if (bytes.size() < sizeof(FrameHeader) || !bytes.starts_with(frameMagic))
+        return none;
+    const auto header = packing::load<FrameHeader>(bytes.data());
+    const qint64 labelOffset = offset + qint64(sizeof(FrameHeader));
+    const auto room = uint64_t(std::max<qint64>(fileSize - labelOffset, 0));
+    if (header.checksum != header.computeChecksum(offset) || header.labelSize > room ||
+        header.bodySize > room - header.labelSize)
+        return none;
+    SKEIN_LET(label, window.at(labelOffset, header.labelSize));
+    if (hashBytes(label) != header.labelHash)
+        return none;
+    return std::optional(FrameLog::Frame{header.type, std::string(label), labelOffset + qint64(header.labelSize),
+                                         header.bodySize, header.bodyHash});
+}
+
+} // namespace
+
+Result<std::vector<FrameLog::Frame>> FrameLog::catchUp()
+{
+    std::vector<Frame> frames;
+    const auto size = m_files.size(m_path);
+    if (!size && size.error().code != ErrorCode::NotFound)
+        return size.error();
+    m_fileSize = size ? *size : 0;
+    if (m_fileSize < m_end)
+        return Error{ErrorCode::Io, QObject::tr("The file was cut short while in use. Open the store again."), m_path};
+
+    ReadWindow window(m_files, m_path);
+    qint64 end = m_end;
+    for (qint64 offset = m_end; offset < m_fileSize;) {
+        SKEIN_LET(frame, frameAt(window, offset, m_fileSize));
+        if (!frame) {
+            ++offset;
+            continue;
+        }
+        const qint64 frameEnd = frame->bodyOffset + qint64(frame->bodySize);
+        // Each frame was synced before the next began, so only the last can be torn.
+        if (frameEnd == m_fileSize && frame->bodySize > 0) {
+            if (const auto bytes = body(*frame); !bytes) {
+                if (bytes.error().code != ErrorCode::BadInput)
+                    return bytes.error();
+                break;
+            }
+        }
+        if (offset != end)
+            m_damageEnd = offset;
+        frames.push_back(std::move(*frame));
+        offset = end = frameEnd;
+    }
+    m_end = end;
+    return frames;
+}
+
+Result<FrameLog::Frame> FrameLog::append(uint32_t type, std::string label, std::string_view body)
+{
+    SKEIN_TRY(cutTornTail());
+    FrameHeader header{.type = type, .labelSize = label.size(), .bodySize = body.size()};
+    header.labelHash = hashBytes(label);
+    header.bodyHash = hashBytes(body);
+    header.checksum = header.computeChecksum(m_end);
+    std::string bytes;
+    bytes.reserve(sizeof(FrameHeader) + label.size() + body.size());
+    bytes.append(packing::bytesOf(header)).append(label).append(body);
+
+    Status written = m_files.write(m_path, bytes, FileSystem::WriteMode::Append);
+    if (written && m_end == 0)
+        written = m_files.syncDirectory(parentOf(m_path));
+    if (!written) {
+        std::ignore = m_files.truncate(m_path, m_end);
+        return written.error();
+    }
+    m_fileSize = m_end += qint64(bytes.size());
+    return Frame{type, std::move(label), m_end - qint64(body.size()), body.size(), header.bodyHash};
+}
+
+Status FrameLog::cutTornTail()
+{
+    if (m_fileSize == m_end)
+        return {};
+    // A torn write and a damaged last frame look alike, so the bytes are kept.
+    std::string tail;
+    SKEIN_TRY(m_files.read(m_path, m_end, size_t(m_fileSize - m_end), tail));
+    SKEIN_TRY(m_files.writeWhole(m_path + ".cut-" + toQString(toHex(hashBytes(tail))), tail, true));
+    SKEIN_TRY(m_files.truncate(m_path, m_end));
+    m_fileSize = m_end;
+    return {};
+}
+
+Result<std::string> FrameLog::read(qint64 offset, size_t size, uint64_t hash) const
+{
+    std::string bytes;
+    SKEIN_TRY(m_files.read(m_path, offset, size, bytes));
+    if (hashBytes(bytes) != hash)
+        return Error{ErrorCode::BadInput, QObject::tr("The file is damaged near byte %1.").arg(offset), m_path};
+    return bytes;
+}
+
+Status FrameLog::setCopyAside() const
+{
+    SKEIN_LET(bytes, m_files.readAll(m_path, std::numeric_limits<size_t>::max()));
+    return m_files.writeWhole(m_path + ".damaged-" + toQString(toHex(hashBytes(bytes))), bytes, true);
+}
+
+uint64_t LabelReader::number()
+{
+    uint64_t number = 0;
+    for (int shift = 0; !m_rest.empty() && shift < 64; shift += 7) {
+        const auto byte = uint8_t(m_rest[0]);
+        m_rest.remove_prefix(1);
+        number |= uint64_t(byte & 0x7f) << shift;
+        if (byte < 0x80)
+            break;
+    }
+    return number;
+}
+
+std::string_view LabelReader::bytes()
+{
+    const uint64_t size = number();
+    const std::string_view bytes = m_rest.substr(0, size);
+    m_rest.remove_prefix(bytes.size());
+    return bytes;
+}
+
+QString LabelReader::text()
+{
+    return toQString(bytes());
+}
+
+} // namespace skein

@@ -1,0 +1,126 @@
+#include "storage/io/native_file.h"
+
+#include <QDir>
+
+#include <algorithm>
+#include <utility>
+
+#include <windows.h>
+
+namespace skein {
+namespace {
+
+constexpr size_t largestTransfer = size_t(1) << 30;
+
+std::error_code outcome(BOOL succeeded)
+{
+    return succeeded ? std::error_code() : std::error_code(int(GetLastError()), std::system_category());
+}
+
+std::wstring nativePath(const QString& path)
+{
+    return QDir::toNativeSeparators(path).toStdWString();
+}
+
+HANDLE handleOf(qintptr handle)
+{
+    return reinterpret_cast<HANDLE>(handle);
+}
+
+/// Sync clients and virus scanners hold files briefly.
+template <class Call>
+std::error_code retriedWhileShared(const Call& call)
+{
+    for (DWORD pause = 10;; pause *= 2) {
+        const auto error = outcome(call());
+        if (pause > 1000 || (error.value() != ERROR_ACCESS_DENIED && error.value() != ERROR_SHARING_VIOLATION))
+            return error;
+        Sleep(pause);
+    }
+}
+
+} // namespace
+
+std::error_code NativeFile::open(const QString& path, Mode mode)
+{
+    const DWORD access = mode == Mode::Read ? GENERIC_READ : GENERIC_READ | GENERIC_WRITE;
+    const DWORD creation = mode == Mode::CreateNew                      ? CREATE_NEW
+                           : mode == Mode::Append || mode == Mode::Lock ? OPEN_ALWAYS
+                                                                        : OPEN_EXISTING;
+    const auto error = retriedWhileShared([&] {
+        m_handle = reinterpret_cast<qintptr>(CreateFileW(nativePath(path).c_str(), access,
+                                                         FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                                                         nullptr, creation, FILE_ATTRIBUTE_NORMAL, nullptr));
+        return m_handle != -1;
+    });
+    return error || mode != Mode::Append ? error : outcome(SetFilePointerEx(handleOf(m_handle), {}, nullptr, FILE_END));
+}
+
+std::error_code NativeFile::readAt(qint64 offset, char* buffer, size_t& length) const
+{
+    const size_t wanted = std::exchange(length, 0);
+    LARGE_INTEGER position{};
+    position.QuadPart = offset;
+    auto error = outcome(SetFilePointerEx(handleOf(m_handle), position, nullptr, FILE_BEGIN));
+    for (DWORD count = 1; !error && count > 0 && length < wanted; length += count) {
+        error = outcome(ReadFile(handleOf(m_handle), buffer + length, DWORD(std::min(wanted - length, largestTransfer)),
+                                 &count, nullptr));
+    }
+    return error;
+}
+
+std::error_code NativeFile::write(std::string_view bytes) const
+{
+    std::error_code error;
+    for (DWORD count = 0; !error && !bytes.empty(); bytes.remove_prefix(count)) {
+        error = outcome(
+            WriteFile(handleOf(m_handle), bytes.data(), DWORD(std::min(bytes.size(), largestTransfer)), &count, nullptr));
+    }
+    return error;
+}
+
+std::error_code NativeFile::resize(qint64 size) const
+{
+    LARGE_INTEGER position{};
+    position.QuadPart = size;
+    return outcome(SetFilePointerEx(handleOf(m_handle), position, nullptr, FILE_BEGIN) &&
+                   SetEndOfFile(handleOf(m_handle)));
+}
+
+std::error_code NativeFile::sync() const
+{
+    return outcome(FlushFileBuffers(handleOf(m_handle)));
+}
+
+std::error_code NativeFile::lock(bool wait) const
+{
+    OVERLAPPED start{};
+    const DWORD flags = LOCKFILE_EXCLUSIVE_LOCK | (wait ? 0 : LOCKFILE_FAIL_IMMEDIATELY);
+    const auto error = outcome(LockFileEx(handleOf(m_handle), flags, 0, 1, 0, &start));
+    return error.value() == ERROR_LOCK_VIOLATION ? std::make_error_code(std::errc::operation_would_block) : error;
+}
+
+std::error_code NativeFile::close()
+{
+    return outcome(m_handle == -1 || CloseHandle(handleOf(std::exchange(m_handle, -1))));
+}
+
+std::error_code NativeFile::rename(const QString& from, const QString& to, bool replace)
+{
+    const DWORD flags = MOVEFILE_WRITE_THROUGH | (replace ? MOVEFILE_REPLACE_EXISTING : 0);
+    return retriedWhileShared([&] { return MoveFileExW(nativePath(from).c_str(), nativePath(to).c_str(), flags); });
+}
+
+// App data inherits the profile's access list, which is already private.
+std::error_code NativeFile::makeDirectory(const QString& path, bool)
+{
+    return outcome(CreateDirectoryW(nativePath(path).c_str(), nullptr));
+}
+
+// NTFS journals names, and rename() writes through.
+std::error_code NativeFile::syncDirectory(const QString&)
+{
+    return {};
+}
+
+} // namespace skein

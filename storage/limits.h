@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+
+/// Every limit on input. docs/limits.md states them for users.
+namespace skein::limits {
+
+constexpr size_t lineBytes = size_t(64) << 20;
+constexpr int valueDepth = 200;
+constexpr size_t documentBytes = size_t(16) << 20;
+constexpr size_t inputFileBytes = size_t(8) << 30;
+constexpr size_t tableColumns = 16384;
+
+} // namespace skein::limits

@@ -1,0 +1,29 @@
+#include "storage/store.h"
+
+#include "storage/folder/folder_store.h"
+
+#include <QDir>
+#include <QFileInfo>
+
+namespace skein {
+
+Result<std::unique_ptr<Store>> Store::open(const QString& path, const OpenOptions& options, ProgressSpan progress)
+{
+    const QString absolute = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    SKEIN_TRY(options.device.files->size(absolute));
+    const QString canonical = QFileInfo(absolute).canonicalFilePath();
+    return FolderStore::open(canonical.isEmpty() ? absolute : canonical, options, progress);
+}
+
+Result<std::unique_ptr<Store>> Store::create(const QString& path, const CreateOptions& options)
+{
+    SKEIN_TRY(FolderStore::create(QDir::cleanPath(QFileInfo(path).absoluteFilePath()), options));
+    return open(path, {options.device});
+}
+
+Result<Commit> Store::commit(ChangeSet changes, Name author, ProgressSpan progress)
+{
+    return commit([&](const Snapshot&) -> Result<ChangeSet> { return std::move(changes); }, author, progress);
+}
+
+} // namespace skein

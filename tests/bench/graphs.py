@@ -1,0 +1,96 @@
+"""The benchmark's graphs, made from a seed, and the measure of a layout."""
+
+import bisect
+import csv
+import json
+import math
+import random
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+
+COMMUNITY = 200
+WRITERS = [("w1111111111111111", "ana"), ("w2222222222222222", "ben"), ("w3333333333333333", "cy")]
+Point = tuple[float, float]
+
+
+def community_edges(nodes: int, edges: int) -> Iterator[tuple[int, int]]:
+    """Nine in ten stay inside a community; the others lead anywhere."""
+    chance = random.Random(1)
+    for _ in range(edges):
+        start = chance.randrange(nodes)
+        inside = chance.random() < 0.9
+        yield start, start - start % COMMUNITY + chance.randrange(COMMUNITY) if inside else chance.randrange(nodes)
+
+
+def write_csv(path: Path, nodes: int, edges: int) -> None:
+    with path.open("w") as out:
+        out.write("Source,Target,Weight\n")
+        out.writelines(f"{a},{b},{(a + b) % 9 + 1}\n" for a, b in community_edges(nodes, edges))
+
+
+def write_folder(root: Path, nodes: int, edges: int) -> None:
+    """A version 4 folder from three writers, spelt as the Python library spells it."""
+    chance = random.Random(2)
+
+    def new_id() -> str:
+        return str(uuid.UUID(int=chance.getrandbits(128), version=4))
+
+    def head(number: int, element: str) -> str:
+        writer, author = WRITERS[number % 3]
+        second, micro = divmod(number * 137, 1_000_000)
+        time = f"2026-03-01T10:{second // 60 % 60:02}:{second % 60:02}.{micro:06}Z"
+        return f'{{"id":"{element}","v":1,"updated_at":"{time}","updated_by":"{author}","writer":"{writer}","counter":0'
+
+    def write(directory: str, lines: Iterator[str]) -> None:
+        (root / directory).mkdir(parents=True)
+        files = [(root / directory / f"{writer}.000001.jsonl").open("w") for writer, _ in WRITERS]
+        for number, line in enumerate(lines):
+            files[number % 3].write(line)
+        for file in files:
+            file.close()
+
+    ids = [new_id() for _ in range(nodes)]
+    write(
+        "nodes",
+        (
+            f'{head(n, ids[n])},"labels":["Person"],"props":{{"name":"Person {n}","age":{n % 80}}}}}\n'
+            for n in range(nodes)
+        ),
+    )
+    write(
+        "edges",
+        (
+            f'{head(n, new_id())},"type":"KNOWS","from":"{ids[a]}","to":"{ids[b]}",'
+            f'"props":{{"weight":{chance.randrange(1, 100)}}}}}\n'
+            for n, (a, b) in enumerate(community_edges(nodes, edges))
+        ),
+    )
+    created = "2026-03-01T10:00:00.000000Z"
+    (root / "meta/writers").mkdir(parents=True)
+    for writer, _ in WRITERS:
+        registration = {"writer": writer, "format_version": 4, "created_at": created}
+        (root / f"meta/writers/{writer}.json").write_text(json.dumps(registration) + "\n")
+    manifest = {"format": "graph-ted-db", "format_version": 4, "layout": "bundles", "id": new_id()}
+    (root / "graph.json").write_text(
+        json.dumps(manifest | {"name": root.name, "created_at": created, "shard_fanout": 256}) + "\n"
+    )
+
+
+def read_edges(path: Path) -> list[tuple[str, str]]:
+    with path.open(newline="") as source:
+        return [(row[0], row[1]) for row in csv.reader(source)][1:]
+
+
+def read_positions(path: Path) -> dict[str, Point]:
+    with path.open(newline="") as source:
+        return {row["id"]: (float(row["x"]), float(row["y"])) for row in csv.DictReader(source)}
+
+
+def separation(edges: list[tuple[str, str]], positions: dict[str, Point], samples: int = 200_000) -> float:
+    """The chance that a random edge is shorter than the distance between two random nodes."""
+    chance = random.Random(3)
+    points = list(positions.values())
+    distances = sorted(math.dist(chance.choice(points), chance.choice(points)) for _ in range(samples))
+    lengths = (math.dist(positions[a], positions[b]) for a, b in chance.choices(edges, k=samples))
+    return sum(samples - bisect.bisect_right(distances, length) for length in lengths) / samples**2
