@@ -3,3 +3,6 @@ add_executable(skein-cli ${cli_files})
 target_include_directories(skein-cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(skein-cli PRIVATE skein_model CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_precompile_headers(skein-cli PRIVATE ${SKEIN_CORE_HEADERS} <nlohmann/json.hpp>)
+
+add_executable(skein WIN32 MACOSX_BUNDLE window/main.cpp)
+target_link_libraries(skein PRIVATE skein_ui)

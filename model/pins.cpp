@@ -48,8 +48,9 @@ bool applyPins(Placement& placement, const Snapshot& graph, const Snapshot* befo
         if (!node)
             return;
         NodePlace place = placement[node.index];
-        const auto position = pinnedPosition(graph, {Kind::View, pin});
-        place = {position.value_or(place.position), place.community, place.isPlaced || position, position.has_value()};
+        place.pin = pinnedPosition(graph, {Kind::View, pin});
+        if (place.pin && !place.isPlaced)
+            place = {*place.pin, place.community, true, place.pin};
         if (place != placement[node.index]) {
             placement.set(node.index, place);
             changed = true;

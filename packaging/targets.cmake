@@ -22,8 +22,8 @@ endif()
 
 set(SKEIN_CORE_HEADERS <algorithm> <array> <functional> <map> <memory> <mutex> <optional> <set> <span> <string>
     <thread> <variant> <vector> <QHash> <QLocale> <QObject> <QSet> <QStringList>)
-set(SKEIN_WIDGET_HEADERS ${SKEIN_CORE_HEADERS} <QAction> <QApplication> <QBoxLayout> <QDateTime> <QDialog> <QFutureWatcher>
-    <QLabel> <QLineEdit> <QPainter> <QPushButton> <QTimer> <QTreeWidget> <QtConcurrentRun> <QtEvents>)
+set(SKEIN_WIDGET_HEADERS ${SKEIN_CORE_HEADERS} <QAction> <QApplication> <QBoxLayout> <QDateTime> <QDialog>
+    <QLabel> <QLineEdit> <QPainter> <QPushButton> <QTimer> <QTreeWidget> <QtEvents>)
 
 # Every source file under the given directories, for this platform.
 function(skein_sources result)

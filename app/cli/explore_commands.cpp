@@ -73,8 +73,8 @@ Status runLayout(CommandLine& commands, const std::string& path)
         } else {
             appendCsvCell(out, id);
         }
-        appendCoordinate(out, asJson ? R"(,"x":)" : ",", placement[node.element].position.x);
-        appendCoordinate(out, asJson ? R"(,"y":)" : ",", placement[node.element].position.y);
+        appendCoordinate(out, asJson ? R"(,"x":)" : ",", placement[node.element].home.x);
+        appendCoordinate(out, asJson ? R"(,"y":)" : ",", placement[node.element].home.y);
         out += asJson ? '}' : '\n';
     });
     return CommandLine::print(asJson ? out + "]\n" : out);

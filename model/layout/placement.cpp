@@ -27,7 +27,7 @@ public:
     {
         graph.forEachLive(Kind::Node, [&](const Version& node) {
             if (const NodePlace place = placement[node.element]; place.isPlaced)
-                take(place.position);
+                take(place.position());
         });
     }
 
@@ -77,7 +77,7 @@ void placeBesideNeighbours(const Snapshot& graph, Placement& placement, std::vec
         Index community = noIndex;
         graph.forEachEdgeOf(node, [&](const Version& edge) {
             if (const NodePlace other = placement[edge.otherEnd(node)]; other.isPlaced) {
-                sum += other.position;
+                sum += other.position();
                 ++count;
                 community = std::min(community, other.community);
             }
@@ -115,8 +115,8 @@ Point shiftTowardsPins(const Placement& before, const std::vector<Index>& nodes,
     Point sum;
     float count = 0;
     for (size_t position = 0; position < nodes.size(); ++position) {
-        if (const NodePlace place = before[nodes[position]]; place.isPinned) {
-            sum += place.position - points[position];
+        if (const NodePlace place = before[nodes[position]]; place.pin) {
+            sum += place.position() - points[position];
             ++count;
         }
     }
@@ -130,7 +130,7 @@ Box Placement::boundsOf(const Snapshot& graph) const
     Box bounds;
     graph.forEachLive(Kind::Node, [&](const Version& node) {
         if (const NodePlace place = (*this)[node.element]; place.isPlaced)
-            bounds.include(place.position);
+            bounds.include(place.position());
     });
     return bounds;
 }
@@ -149,7 +149,7 @@ Result<Placement> layOut(const Snapshot& graph, const Placement& before, LayoutO
 {
     bool hasLayout = false;
     graph.forEachLive(Kind::Node, [&](const Version& node) {
-        hasLayout |= options.keepPlaced && before[node.element].isPlaced && !before[node.element].isPinned;
+        hasLayout |= options.keepPlaced && before[node.element].isPlaced && !before[node.element].pin;
     });
     Placement placement = before;
     std::vector<Index> nodes = unplacedNodes(graph, before);
@@ -179,9 +179,9 @@ Result<Placement> layOut(const Snapshot& graph, const Placement& before, LayoutO
     for (Index position = 0; position < nodes.size(); ++position) {
         const NodePlace old = before[nodes[position]];
         const bool hasCommunity = options.withCommunities && weighted.degree(position) > 0;
-        placement.set(nodes[position], {old.isPinned ? old.position : points[position] + shift,
+        placement.set(nodes[position], {points[position] + shift,
                                         hasCommunity ? firstCommunity + communities.groupOf[position] : noIndex, true,
-                                        old.isPinned});
+                                        old.pin});
     }
     return placement;
 }

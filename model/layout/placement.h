@@ -7,10 +7,12 @@
 namespace skein {
 
 struct NodePlace {
-    Point position;
+    Point home; // where the layout put it
     Index community = noIndex;
     bool isPlaced = false;
-    bool isPinned = false;
+    std::optional<Point> pin = {}; // where a user did
+
+    Point position() const { return pin.value_or(home); }
 
     friend bool operator==(const NodePlace&, const NodePlace&) = default;
 };

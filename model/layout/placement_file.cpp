@@ -20,7 +20,7 @@ Status savePlacement(FileSystem& files, const QString& path, const Snapshot& gra
     bytes.reserve(bytes.size() + placement.size() * sizeof(StoredPlace) + sizeof(uint64_t));
     for (Index node = 0; node < std::min(placement.size(), graph.indexLimit(Kind::Node)); ++node) {
         if (const NodePlace place = placement[node]; place.isPlaced)
-            bytes += packing::bytesOf(StoredPlace{graph.uuid({Kind::Node, node}), place.position, place.community});
+            bytes += packing::bytesOf(StoredPlace{graph.uuid({Kind::Node, node}), place.home, place.community});
     }
     bytes += packing::bytesOf(hashBytes(bytes));
     return files.writeWhole(path, bytes, true);

@@ -1,0 +1,111 @@
+#include "model/layout_keeper.h"
+#include "ui/canvas/legend.h"
+#include "ui/canvas/picture_export.h"
+#include "ui/main_window.h"
+#include "ui/theme.h"
+#include "ui/timing.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QSettings>
+
+#include <csignal>
+
+namespace {
+
+using namespace skein;
+
+constexpr int exitError = 1;
+constexpr int exitUsage = 2;
+
+int fail(int status, const QString& message)
+{
+    std::fprintf(stderr, "%s\n", qUtf8Printable(message));
+    return status;
+}
+
+Status exportStore(const QString& path, const QString& picture, QSize size)
+{
+    SKEIN_LET(store, Store::open(path));
+    for (const Notice& notice : store->notices())
+        fail(0, QObject::tr("Warning: %1").arg(notice.text()));
+    QElapsedTimer timer;
+    timer.start();
+    QString problem;
+    SKEIN_LET(placement, placementFor(*store, *store->snapshot(), problem, {}));
+    timing::log("layout-done", timer);
+    if (!problem.isEmpty())
+        fail(0, QObject::tr("Warning: %1").arg(problem));
+    const ScenePtr scene = Scene::of(store->snapshot(), std::make_shared<const Placement>(std::move(placement)));
+    View view{{{}, 1, size}, 1, CanvasColours::of(false), QApplication::font()};
+    view.camera = fittedCamera(*scene, view);
+    return exportPicture(scene, view, picture);
+}
+
+int runExport(const QCommandLineParser& parser)
+{
+    const QStringList sides = parser.value("size").split(u'x');
+    const QSize size(sides.first().toInt(), sides.last().toInt());
+    if (sides.size() != 2 || std::min(size.width(), size.height()) < 16 || std::max(size.width(), size.height()) > largestPictureSide)
+        return fail(exitUsage, QObject::tr("--size takes a width and a height from 16 to %1, such as 1600x1000.").arg(largestPictureSide));
+    if (parser.positionalArguments().size() != 1)
+        return fail(exitUsage, QObject::tr("--export needs the path of one store."));
+    const Status exported = exportStore(parser.positionalArguments().first(), parser.value("export"), size);
+    return exported ? 0 : fail(exitError, QObject::tr("Error: %1").arg(exported.error().text()));
+}
+
+int runWindow(const QStringList& paths)
+{
+    theme::install();
+    {
+        MainWindow window;
+        window.show();
+        window.openPaths(paths);
+        timing::watchForStalls();
+        QApplication::exec();
+    }
+    QSettings().sync();
+    // Time to publish the last edits. They are safe already, so a hung folder is not waited for.
+    Job::waitForAll(std::chrono::seconds(4));
+    return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+#ifdef SIGXFSZ
+    std::signal(SIGXFSZ, SIG_IGN);
+#endif
+    QCommandLineParser parser;
+    parser.setApplicationDescription(QObject::tr("A graph workbench for investigators and narrative designers."));
+    parser.addPositionalArgument("PATH", QObject::tr("A store, any file inside one, or a CSV file to import."), "[PATH]");
+    parser.addOption({"export", QObject::tr("Write the picture to a PNG file and exit."), "FILE"});
+    parser.addOption({"size", QObject::tr("The picture's size in pixels."), "WIDTHxHEIGHT", "1600x1000"});
+    parser.addOption({{"h", "help"}, QObject::tr("Show this help.")});
+    parser.addVersionOption();
+
+    // These need no screen, so they work over ssh and in scheduled jobs.
+    const bool isBatch = std::any_of(argv + 1, argv + argc, [](std::string_view argument) {
+        return argument.starts_with("--export") || argument == "--help" || argument == "-h" || argument == "--version";
+    });
+#ifdef Q_OS_LINUX
+    if (isBatch && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+#endif
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("skein");
+    QApplication::setApplicationName("skein");
+    QApplication::setApplicationVersion(SKEIN_VERSION);
+    if (!parser.parse(QApplication::arguments()))
+        return fail(exitUsage, parser.errorText());
+    if (parser.isSet("help"))
+        parser.showHelp();
+    if (parser.isSet("version"))
+        parser.showVersion();
+
+    const int status = isBatch ? runExport(parser) : runWindow(parser.positionalArguments());
+    // A thread may be stuck on a hung mount, and must not meet the destructors of statics.
+    std::fflush(nullptr);
+    std::_Exit(status);
+}

@@ -1,0 +1,70 @@
+#include "model/table/table_column.h"
+
+#include "model/display_text.h"
+#include "storage/wording.h"
+
+namespace skein {
+
+std::vector<TableColumn> TableColumn::allFor(const Snapshot& graph, Kind kind)
+{
+    constexpr size_t mostColumns = 2000;
+    std::vector<TableColumn> columns =
+        kind == Kind::Node ? std::vector<TableColumn>{{Source::Name}, {Source::Labels}, {Source::Degree}}
+                           : std::vector<TableColumn>{{Source::From}, {Source::Type}, {Source::To}};
+    for (const Name key : graph.propertyKeys(kind)) {
+        if (columns.size() == mostColumns)
+            break;
+        if (kind != Kind::Node || key != keys::name())
+            columns.push_back({Source::Property, key});
+    }
+    columns.insert(columns.end(), {{Source::Author}, {Source::Time}, {Source::Id}});
+    return columns;
+}
+
+QString TableColumn::title() const
+{
+    static constexpr std::array titles = {
+        QT_TR_NOOP("Name"), QT_TR_NOOP("Labels"), QT_TR_NOOP("Edges"),      QT_TR_NOOP("From"),    QT_TR_NOOP("Type"),
+        QT_TR_NOOP("To"),   "",                   QT_TR_NOOP("Changed by"), QT_TR_NOOP("Changed"), QT_TR_NOOP("Id")};
+    return source == Source::Property ? displayKey(key) : QObject::tr(titles.at(size_t(source)));
+}
+
+QString TableColumn::text(const Snapshot& graph, ElementRef element) const
+{
+    const Version& version = graph.version(element);
+    switch (source) {
+    case Source::Name:
+        return displayName(graph, element);
+    case Source::Labels:
+        return displayLabels(version.content());
+    case Source::From:
+    case Source::To:
+        return displayName(graph, {Kind::Node, source == Source::From ? version.from : version.to});
+    case Source::Type:
+        return onOneLine(toQString(version.type().text()));
+    case Source::Property: {
+        const auto value = version.content().find(key);
+        return value ? onOneLine(displayValue(*value, 200)) : QString();
+    }
+    case Source::Author:
+        return onOneLine(toQString(graph.origin(version).author.text()));
+    case Source::Time:
+        return displayTime(version.time);
+    case Source::Id:
+        return onOneLine(toQString(graph.id(element)));
+    default:
+        return {};
+    }
+}
+
+std::vector<uint32_t> nodeDegrees(const Snapshot& graph)
+{
+    std::vector<uint32_t> degrees(graph.indexLimit(Kind::Node));
+    graph.forEachLive(Kind::Edge, [&](const Version& edge) {
+        ++degrees[edge.from];
+        ++degrees[edge.to];
+    });
+    return degrees;
+}
+
+} // namespace skein

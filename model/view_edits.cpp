@@ -1,0 +1,60 @@
+#include "model/view_edits.h"
+
+#include "model/display_text.h"
+#include "model/pins.h"
+#include "storage/wording.h"
+
+namespace skein {
+namespace {
+
+void editPins(Document& document, const QString& verb, const Selection& nodes, std::optional<Point> offset,
+              const Document::Done& done)
+{
+    const PlacementPtr placement = document.layout().placement();
+    if (!placement || nodes.nodes().empty())
+        return;
+    const QString what = nodes.nodes().size() == 1 ? inQuotes(displayName(*document.graph(), {Kind::Node, nodes.nodes()[0]}))
+                                                   : countedNodes(nodes.nodes().size());
+    const auto edit = [nodes, placement, offset](const Snapshot& graph) -> Result<ChangeSet> {
+        ChangeSet changes;
+        for (const Index node : nodes.nodes()) {
+            if (offset)
+                addPin(changes, graph.uuid({Kind::Node, node}), (*placement)[node].position() + *offset);
+            else
+                addUnpin(changes, graph.uuid({Kind::Node, node}));
+        }
+        return changes;
+    };
+    document.edit(verb.arg(what), edit, done);
+}
+
+} // namespace
+
+void moveNodes(Document& document, const Selection& nodes, Point offset, const Document::Done& done)
+{
+    editPins(document, QObject::tr("Move %1"), nodes, offset, done);
+}
+
+void pinNodes(Document& document, const Selection& nodes)
+{
+    editPins(document, QObject::tr("Pin %1"), nodes, Point(), {});
+}
+
+void unpinNodes(Document& document, const Selection& nodes)
+{
+    editPins(document, QObject::tr("Unpin %1"), nodes, std::nullopt, {});
+}
+
+void changeStyle(Document& document, const QString& name, const std::function<void(ViewStyle&)>& change)
+{
+    document.edit(name, [change](const Snapshot& graph) -> Result<ChangeSet> {
+        ViewStyle style = ViewStyle::of(graph);
+        change(style);
+        ChangeSet changes;
+        if (style != ViewStyle::of(graph))
+            style.addTo(changes);
+        return changes;
+    });
+}
+
+} // namespace skein

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/document.h"
+#include "model/view_style.h"
+
+/// Changes to how the graph is shown. They are saved like edits, as view elements.
+namespace skein {
+
+/// Moves the nodes from where they are and pins them there.
+void moveNodes(Document& document, const Selection& nodes, Point offset, const Document::Done& done = {});
+void pinNodes(Document& document, const Selection& nodes);
+/// They return to where the layout put them.
+void unpinNodes(Document& document, const Selection& nodes);
+void changeStyle(Document& document, const QString& name, const std::function<void(ViewStyle&)>& change);
+
+} // namespace skein

@@ -1,0 +1,40 @@
+#include "model/view_style.h"
+
+namespace skein {
+namespace {
+
+constexpr std::string_view styleKey = "style";
+constexpr std::array<std::string_view, 3> colouringNames = {"automatic", "label", "community"};
+
+} // namespace
+
+ViewStyle ViewStyle::of(const Snapshot& graph)
+{
+    ViewStyle style;
+    if (graph.count(Kind::View) == 0)
+        return style;
+    const ElementRef element = graph.find(Kind::View, styleKey);
+    if (!graph.isLive(element))
+        return style;
+    for (const auto& [key, value] : graph.content(element)) {
+        const auto* colouring = std::find(colouringNames.begin(), colouringNames.end(), value.text());
+        if (key.text() == "colour_by" && colouring != colouringNames.end())
+            style.colouring = Colouring(colouring - colouringNames.begin());
+        else if (key.text() == "size_by_degree")
+            style.sizeByDegree = value.toBool();
+        else if (key.text() == "show_names")
+            style.showNames = value.toBool();
+    }
+    return style;
+}
+
+void ViewStyle::addTo(ChangeSet& changes) const
+{
+    changes.add(Change{.kind = Kind::View}.named(styleKey),
+                Content()
+                    .set(Name("colour_by"), Value::text(colouringNames.at(size_t(colouring))))
+                    .set(Name("size_by_degree"), Value::boolean(sizeByDegree))
+                    .set(Name("show_names"), Value::boolean(showNames)));
+}
+
+} // namespace skein

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "ui/canvas/frame_source.h"
+
+#include <QElapsedTimer>
+#include <QVariantAnimation>
+#include <QWidget>
+
+namespace skein {
+
+class EmptyState;
+
+/// Shows the graph. While a new frame is being made it shows the last one, moved and scaled to suit.
+class CanvasView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit CanvasView(Document& document, QWidget* parent = nullptr);
+
+    const Camera& camera() const { return m_camera; }
+    void setCamera(const Camera& camera);
+    void zoomBy(double factor);
+    void fitAll();
+    /// Moves only as far as it must, unless `always`.
+    void showSelection(bool always);
+    /// Keeps the view still from now on, even if the graph grows.
+    void holdCamera() { m_followsGraph = false; }
+
+    const FramePtr& frame() const { return m_frames.frame(); }
+    const Minimap& minimap() const { return m_frames.minimap(); }
+    View view() const;
+    /// The picture is the finished one for the present graph and camera.
+    bool isSettled() const;
+    /// A point of this widget in the shown frame's coordinates.
+    QPointF inFrame(QPointF point) const { return frame()->view.camera.toScreen(m_camera.pointAt(point)); }
+    ElementRef elementAt(QPointF point) const;
+    /// Where a node is now, even if the frame has yet to show it there.
+    std::optional<QPointF> screenPosition(Index node) const;
+
+    void setDrag(const NodeDrag& drag);
+    /// Ends the drag once the layout has the new places.
+    void releaseDrag();
+    void setHover(ElementRef element, QPointF at);
+    void setRubberBand(const QRectF& band);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
+private:
+    void glideTo(const Camera& target);
+    void redraw();
+    void takeFrame(bool wasFitted);
+    void updateEmptyState();
+    void paintMarks(QPainter& painter, const View& now) const;
+    void paintHover(QPainter& painter, const View& now) const;
+
+    Document& m_document;
+    Camera m_camera;
+    bool m_followsGraph = true;
+    NodeDrag m_drag;
+    bool m_dragIsReleased = false;
+    ElementRef m_hover;
+    QPointF m_hoverAt;
+    QRectF m_band;
+    FrameSource m_frames;
+    Job m_revealJob;
+    QVariantAnimation m_glide;
+    std::pair<Camera, Camera> m_glideEnds;
+    QElapsedTimer m_sinceInput;
+    EmptyState* m_emptyState;
+};
+
+} // namespace skein

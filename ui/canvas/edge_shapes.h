@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/canvas/projection.h"
+
+#include <QPainter>
+#include <QPolygonF>
+
+namespace skein {
+
+/// One edge as drawn, or one bundle of too many parallel edges to fan out.
+struct EdgeShape {
+    QPolygonF line; // from rim to rim
+    SceneEdge edge;
+    size_t count = 1;
+    Emphasis emphasis = Emphasis::Normal;
+    bool pointsForward = false;
+    bool pointsBack = false;
+
+    QPointF middle() const;
+    double distanceTo(QPointF point) const;
+};
+
+/// Fans out parallel edges and rings loops. Nothing if there would be more than `most` shapes.
+std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, std::span<const SceneEdge> edges, size_t most);
+
+void paintEdges(QPainter& painter, const Projection& projection, const std::vector<EdgeShape>& shapes);
+
+} // namespace skein

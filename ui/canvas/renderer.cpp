@@ -1,0 +1,120 @@
+#include "ui/canvas/renderer.h"
+
+namespace skein {
+namespace {
+
+constexpr size_t mostDetailedNodes = 2500;
+constexpr size_t mostShapes = 4500;
+constexpr size_t mostBundledEdges = 300'000;
+
+/// Nothing if there are too many to draw one by one.
+template <class Accept>
+std::optional<std::vector<EdgeShape>> shapesOf(const Projection& projection, size_t most, const Accept& accept)
+{
+    std::vector<SceneEdge> edges;
+    for (const SceneEdge& edge : projection.scene.edges) {
+        const ScreenNode& from = projection.nodes[edge.from];
+        const ScreenNode& to = projection.nodes[edge.to];
+        if (from.outside & to.outside || !accept(edge, from, to))
+            continue;
+        edges.push_back(edge);
+        if (edges.size() > mostBundledEdges)
+            return std::nullopt;
+    }
+    return shapeEdges(projection, edges, most);
+}
+
+void paintNodes(QPainter& painter, const Projection& projection, std::span<const Index> nodes)
+{
+    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+        const ScreenNode& shown = projection.nodes[*node];
+        const double radius = std::max(projection.radius(*node), shown.emphasis > Emphasis::Normal ? 2.2 : 0);
+        paintNode(painter, projection.view.colours, shown.position(), radius, projection.colourOf(shown),
+                  projection.scene.nodes[*node].isPinned);
+        if (shown.emphasis == Emphasis::Selected)
+            paintRing(painter, projection.view.colours.accent, shown.position(), radius);
+    }
+}
+
+} // namespace
+
+Frame Renderer::render(const ScenePtr& scene, const View& view)
+{
+    Frame frame{scene, view, {}, {}, {}, {}};
+    const Projection projection(*scene, view);
+    using Node = const ScreenNode&;
+
+    std::optional<std::vector<EdgeShape>> shapes;
+    bool hasPassingEdges = false;
+    if (projection.visible.size() <= mostDetailedNodes) {
+        if (scene->edges.size() <= mostBundledEdges)
+            shapes = shapesOf(projection, mostShapes / 3, [](const SceneEdge&, Node, Node) { return true; });
+        hasPassingEdges = !shapes;
+        if (!shapes)
+            shapes = shapesOf(projection, mostShapes, [](const SceneEdge&, Node from, Node to) { return from.isVisible || to.isVisible; });
+    }
+    frame.isOverview = !shapes;
+    if (frame.isOverview && projection.hasFocus()) {
+        shapes = shapesOf(projection, mostShapes / 3,
+                          [&](const SceneEdge& edge, Node, Node) { return projection.emphasisOf(edge) != Emphasis::Dimmed; });
+    }
+
+    const QSize pixels = (view.camera.size * view.pixelRatio).toSize();
+    if (frame.isOverview || hasPassingEdges) {
+        const float strength = !frame.isOverview ? 0.1F : shapes ? 0.3F : 0.8F;
+        frame.image = m_density.paint(projection, scene->edges, strength, !frame.isOverview)
+                          .scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    } else {
+        frame.image = QImage(pixels, QImage::Format_RGB32);
+        frame.image.fill(view.colours.background);
+    }
+    frame.edges = std::move(shapes).value_or(std::vector<EdgeShape>());
+
+    // The lit nodes first, then the best connected, are drawn in full and on top; the rest are dots.
+    std::vector<Index> order = projection.visible;
+    const auto unlit = std::stable_partition(order.begin(), order.end(),
+                                             [&](Index node) { return projection.nodes[node].emphasis != Emphasis::Dimmed; });
+    std::stable_partition(order.begin(), unlit, [&](Index node) { return projection.nodes[node].emphasis == Emphasis::Selected; });
+    size_t inFull = std::min(order.size(), mostDetailedNodes);
+    if (frame.isOverview) {
+        inFull = size_t(std::find_if(order.begin(), order.begin() + ptrdiff_t(inFull), [&](Index node) {
+                     const Emphasis emphasis = projection.nodes[node].emphasis;
+                     return emphasis == Emphasis::Dimmed || (emphasis == Emphasis::Normal && projection.radius(node) < 2.5);
+                 }) - order.begin());
+    }
+    paintDots(frame.image, projection, std::span(order).subspan(inFull));
+
+    frame.image.setDevicePixelRatio(view.pixelRatio);
+    frame.labels = placeLabels(projection, frame.edges, frame.isOverview);
+    frame.picker = NodePicker(projection);
+    QPainter painter(&frame.image);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintEdges(painter, projection, frame.edges);
+    paintNodes(painter, projection, std::span(order).first(inFull));
+    paintLabels(painter, view, frame.labels);
+    painter.end();
+    return frame;
+}
+
+void paintNode(QPainter& painter, const CanvasColours& colours, QPointF centre, double radius, const QColor& fill, bool isPinned)
+{
+    const auto disc = [&](const QColor& colour, double size) {
+        painter.setBrush(colour);
+        painter.drawEllipse(centre, size, size);
+    };
+    painter.setPen(Qt::NoPen);
+    if (radius >= 2.5)
+        disc(colours.background, radius + 0.9);
+    disc(fill, radius);
+    if (isPinned && radius >= 3)
+        disc(colours.background, std::clamp(radius * 0.25, 1.2, 2.6));
+}
+
+void paintRing(QPainter& painter, const QColor& colour, QPointF centre, double radius)
+{
+    painter.setPen(QPen(colour, 2));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawEllipse(centre, radius + 3, radius + 3);
+}
+
+} // namespace skein

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/canvas/density_layer.h"
+#include "ui/canvas/frame.h"
+
+namespace skein {
+
+/// Turns a scene into a picture, choosing the level of detail from how much is in view. The screen and
+/// exports both use it. Any thread, one at a time.
+class Renderer {
+public:
+    Frame render(const ScenePtr& scene, const View& view);
+
+private:
+    DensityLayer m_density;
+};
+
+void paintNode(QPainter& painter, const CanvasColours& colours, QPointF centre, double radius, const QColor& fill, bool isPinned);
+void paintRing(QPainter& painter, const QColor& colour, QPointF centre, double radius);
+
+} // namespace skein

@@ -1,0 +1,100 @@
+#include "ui/import/new_store_form.h"
+
+#include "sync/file_names.h"
+#include "ui/widgets/plain_widgets.h"
+
+#include <QCheckBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QSettings>
+#include <QStandardPaths>
+
+namespace skein {
+
+NewStoreForm::NewStoreForm(const QString& suggestedName, QWidget* parent)
+    : QWidget(parent), m_name(new QLineEdit(suggestedName)), m_place(new QLineEdit),
+      m_olderFormat(new QCheckBox(tr("Use the older format, for colleagues on graph-ted-db before 0.1.2"))),
+      m_problem(wrappedLabel({}, "problem"))
+{
+    m_name->setObjectName("storeName");
+    m_place->setObjectName("storePlace");
+    m_place->setAccessibleName(tr("Inside the folder"));
+    m_olderFormat->setObjectName("olderFormat");
+    m_problem->setObjectName("storeProblem");
+    const QString documents = QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation);
+    m_place->setText(QDir::toNativeSeparators(QSettings().value("newStorePlace", documents).toString()));
+    QPushButton* browse = pushButton("browse", tr("Choose…"), [this] {
+        if (const QString place = QFileDialog::getExistingDirectory(this, tr("Where to Keep the Graph"), m_place->text()); !place.isEmpty())
+            m_place->setText(QDir::toNativeSeparators(place));
+    });
+    browse->setAutoDefault(false);
+    auto* placeRow = new QHBoxLayout;
+    placeRow->addWidget(m_place, 1);
+    placeRow->addWidget(browse);
+    auto* form = new QFormLayout(this);
+    form->setContentsMargins({});
+    form->addRow(tr("&Name"), m_name);
+    form->addRow(tr("Inside"), placeRow);
+    form->addRow({}, m_olderFormat);
+    form->addRow({}, m_problem);
+    m_problem->hide();
+    setFocusProxy(m_name);
+    m_name->selectAll();
+
+    connect(m_name, &QLineEdit::textChanged, this, &NewStoreForm::check);
+    connect(m_place, &QLineEdit::textChanged, this, &NewStoreForm::check);
+    const auto freeName = [path = path(), suggestedName](ProgressSpan) {
+        QString suffix;
+        for (int number = 2; QFileInfo::exists(path + suffix); ++number)
+            suffix = QStringLiteral(" %1").arg(number);
+        return suggestedName + suffix;
+    };
+    m_job.run(freeName, [this](const QString& name) {
+        m_name->setText(name);
+        m_name->selectAll();
+        check();
+    });
+}
+
+QString NewStoreForm::path() const
+{
+    return QDir::cleanPath(m_place->text().trimmed() + u'/' + m_name->text().trimmed());
+}
+
+CreateOptions NewStoreForm::options() const
+{
+    return {.name = m_name->text().trimmed(), .formatVersion = m_olderFormat->isChecked() ? 2 : 0};
+}
+
+void NewStoreForm::rememberPlace() const
+{
+    QSettings().setValue("newStorePlace", parentOf(path()));
+}
+
+void NewStoreForm::check()
+{
+    m_job.cancel();
+    const QString name = m_name->text().trimmed();
+    if (name.isEmpty()) {
+        setProblem(tr("Give the graph a name."));
+    } else if (sync::isRefusedByServices(name)) {
+        setProblem(tr("Windows and OneDrive refuse that name. Leave out \" * : < > ? / \\ | and a final full stop."));
+    } else if (QDir::isRelativePath(m_place->text().trimmed())) {
+        setProblem(tr("Choose a folder to keep it in."));
+    } else {
+        setProblem({});
+        m_job.run([path = path()](ProgressSpan) { return QFileInfo::exists(path); },
+                  [this](bool taken) { setProblem(taken ? tr("Something with that name is already there.") : QString()); });
+    }
+}
+
+void NewStoreForm::setProblem(const QString& problem)
+{
+    m_isValid = problem.isEmpty();
+    m_problem->setText(problem);
+    m_problem->setVisible(!m_isValid);
+    emit validityChanged();
+}
+
+} // namespace skein

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/job.h"
+#include "storage/store.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QLabel;
+class QLineEdit;
+
+namespace skein {
+
+/// The name and place of a new folder store.
+class NewStoreForm : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit NewStoreForm(const QString& suggestedName, QWidget* parent = nullptr);
+
+    bool isValid() const { return m_isValid; }
+    QString path() const;
+    CreateOptions options() const;
+    void rememberPlace() const;
+
+signals:
+    void validityChanged();
+
+private:
+    void check();
+    void setProblem(const QString& problem);
+
+    QLineEdit* m_name;
+    QLineEdit* m_place;
+    QCheckBox* m_olderFormat;
+    QLabel* m_problem;
+    bool m_isValid = true;
+    Job m_job;
+};
+
+} // namespace skein

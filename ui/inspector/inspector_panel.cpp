@@ -1,0 +1,118 @@
+#include "ui/inspector/inspector_panel.h"
+
+#include "model/display_text.h"
+#include "storage/wording.h"
+#include "ui/icons.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QSplitter>
+#include <QTabWidget>
+
+namespace skein {
+
+InspectorPanel::InspectorPanel(Document& document, QWidget* parent)
+    : QWidget(parent), m_document(document), m_body(new QWidget), m_emptyState(new EmptyState(this)),
+      m_title(wrappedLabel({}, "heading")), m_subtitle(wrappedLabel()), m_provenance(wrappedLabel({}, "faint")),
+      m_properties(listWidget("properties", tr("Properties"), {tr("Property"), tr("Value")})), m_tabs(new QTabWidget),
+      m_connections(listWidget("connections", tr("Neighbours"), {{}, {}}))
+{
+    m_title->setObjectName("inspectorTitle");
+    m_title->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_provenance->setObjectName("provenance");
+    m_properties->header()->resizeSection(0, 110);
+    m_connections->header()->setSectionResizeMode(QHeaderView::Stretch);
+    m_tabs->setDocumentMode(true);
+    m_tabs->addTab(m_connections, {});
+    setFocusProxy(m_properties);
+
+    auto* heading = new QVBoxLayout;
+    heading->setContentsMargins(10, 2, 10, 8);
+    heading->setSpacing(2);
+    for (QLabel* label : {m_title, m_subtitle, m_provenance})
+        heading->addWidget(label);
+    auto* lists = new QSplitter(Qt::Vertical);
+    lists->setChildrenCollapsible(false);
+    lists->addWidget(m_properties);
+    lists->addWidget(m_tabs);
+    auto* body = new QVBoxLayout(m_body);
+    body->setContentsMargins({});
+    body->setSpacing(0);
+    body->addLayout(heading);
+    body->addWidget(lists, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_body);
+    layout->addWidget(m_emptyState);
+
+    const auto follow = [this](QTreeWidgetItem* item, int column) {
+        const auto row = size_t(m_connections->indexOfTopLevelItem(item));
+        if (row < m_details.connections.size()) {
+            const Connection& connection = m_details.connections[row];
+            m_document.reveal(column == 0 ? ElementRef{Kind::Node, connection.node} : ElementRef{Kind::Edge, connection.edge});
+        }
+    };
+    connect(m_connections, &QTreeWidget::itemActivated, this, follow);
+    connect(&document, &Document::selectionChanged, this, &InspectorPanel::refresh);
+    connect(&document, &Document::graphChanged, this, &InspectorPanel::refresh);
+    present({});
+}
+
+void InspectorPanel::refresh()
+{
+    m_job.run([graph = m_document.graph(), selection = m_document.selection()](ProgressSpan) { return ElementDetails::of(*graph, selection); },
+              [this](ElementDetails details) { present(std::move(details)); });
+}
+
+void InspectorPanel::present(ElementDetails details)
+{
+    m_details = std::move(details);
+    m_body->setVisible(!m_details.title.isEmpty());
+    if (m_details.title.isEmpty())
+        m_emptyState->present("pointer", tr("Nothing is selected"), tr("Click a node or an edge to see its properties and neighbours."));
+    else
+        m_emptyState->hide();
+    m_title->setText(m_details.title);
+    for (const auto& [label, text] : {std::pair(m_subtitle, m_details.subtitle), {m_provenance, m_details.provenance}}) {
+        label->setText(text);
+        label->setVisible(!text.isEmpty());
+    }
+    presentProperties();
+    presentConnections();
+}
+
+void InspectorPanel::presentProperties()
+{
+    m_properties->clear();
+    for (const auto* rows : {&m_details.properties, &m_details.vectors}) {
+        for (const PropertyRow& row : *rows) {
+            const QString text = row.differs ? tr("(differs)") : displayValue(row.value);
+            auto* item = new QTreeWidgetItem(m_properties, {displayKey(row.key), onOneLine(text)});
+            item->setToolTip(1, plainToolTip(text));
+        }
+    }
+}
+
+void InspectorPanel::presentConnections()
+{
+    m_connections->clear();
+    const std::array arrows = {icon("arrow-out", QPalette::PlaceholderText), icon("arrow-in", QPalette::PlaceholderText),
+                               icon("arrow-both", QPalette::PlaceholderText)};
+    QList<QTreeWidgetItem*> items;
+    for (const Connection& connection : m_details.connections) {
+        items << new QTreeWidgetItem({connection.name, connection.type});
+        items.last()->setIcon(0, arrows.at(size_t(connection.direction)));
+        items.last()->setToolTip(0, tr("Double-click to go to this node"));
+        items.last()->setToolTip(1, tr("Double-click to go to this edge"));
+    }
+    m_connections->addTopLevelItems(items);
+    if (m_details.connectionCount > m_details.connections.size()) {
+        auto* more = new QTreeWidgetItem(m_connections, {tr("… and %1 more").arg(groupedNumber(m_details.connectionCount - m_details.connections.size()))});
+        more->setFirstColumnSpanned(true);
+        more->setFlags({});
+    }
+    m_tabs->setTabText(0, m_details.connectionCount > 0 ? tr("Connections (%1)").arg(groupedNumber(m_details.connectionCount)) : tr("Connections"));
+    m_tabs->setVisible(bool(m_document.selection().single()));
+}
+
+} // namespace skein

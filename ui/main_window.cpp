@@ -1,0 +1,224 @@
+#include "ui/main_window.h"
+
+#include "model/display_text.h"
+#include "ui/canvas/canvas_actions.h"
+#include "ui/canvas/picture_export.h"
+#include "ui/command_palette.h"
+#include "ui/icons.h"
+#include "ui/inspector/inspector_panel.h"
+#include "ui/search/search_panel.h"
+#include "ui/status_bar.h"
+#include "ui/store_banners.h"
+#include "ui/tables/element_table_view.h"
+#include "ui/timing.h"
+#include "ui/welcome/welcome_page.h"
+
+#include <QCloseEvent>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QToolBar>
+
+namespace skein {
+namespace {
+
+QStringList localPaths(const QMimeData& data)
+{
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    return paths;
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : m_banners(new BannerStack), m_opener(*this, m_document, *m_banners), m_pages(new QStackedWidget),
+      m_canvas(new CanvasView(m_document)), m_input(new CanvasInput(m_document, *m_canvas))
+{
+    setWindowIcon(applicationIcon());
+    setAcceptDrops(true);
+    m_opener.addActions(m_actions);
+    addCanvasActions(m_actions, m_document, *m_canvas, *m_input);
+    addWindowActions();
+    addPanels();
+    m_actions.buildMenus(*menuBar());
+    addToolBar();
+    setStatusBar(new StatusBar(m_document, m_opener));
+    showStoreStateIn(*m_banners, m_document);
+
+    auto* welcome = new WelcomePage(m_actions);
+    m_pages->addWidget(welcome);
+    m_pages->addWidget(m_canvas);
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(m_banners);
+    column->addWidget(m_pages, 1);
+
+    LayoutKeeper& layout = m_document.layout();
+    connect(welcome, &WelcomePage::openRequested, this, [this](const QString& path) { openPaths({path}); });
+    connect(m_input, &CanvasInput::menuRequested, this, &MainWindow::showContextMenu);
+    connect(&m_document, &Document::storeChanged, this, &MainWindow::followStore);
+    connect(&m_document, &Document::graphChanged, &m_actions, &ActionRegistry::refresh);
+    connect(&m_document, &Document::selectionChanged, &m_actions, &ActionRegistry::refresh);
+    connect(&layout, &LayoutKeeper::stateChanged, this, [this, &layout] {
+        if (!layout.isWorking())
+            m_sinceLayoutStart.invalidate();
+        else if (!m_sinceLayoutStart.isValid())
+            m_sinceLayoutStart.start();
+        m_actions.refresh();
+    });
+    connect(&layout, &LayoutKeeper::layoutDone, this, [this] { timing::log("layout-done", m_sinceLayoutStart); });
+
+    if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize() * 0.94));
+    followStore();
+}
+
+MainWindow::~MainWindow()
+{
+    // The widgets refer to the document, which as a member would go before them.
+    for (QWidget* child : findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+        child->hide();
+    delete centralWidget();
+    delete statusBar();
+    for (QDockWidget* dock : findChildren<QDockWidget*>())
+        delete dock->widget();
+}
+
+void MainWindow::addPanels()
+{
+    m_docks.add({"search", tr("&Search"), "search", QKeySequence::Find, new SearchPanel(m_document), Qt::LeftDockWidgetArea});
+    m_docks.add({"inspector", tr("&Inspector"), "info", {"Ctrl+2"}, new InspectorPanel(m_document), Qt::RightDockWidgetArea});
+    for (const Kind kind : {Kind::Node, Kind::Edge}) {
+        auto* table = new ElementTableView(m_document, kind);
+        table->setContextMenuPolicy(Qt::CustomContextMenu);
+        connect(table, &QWidget::customContextMenuRequested, this,
+                [this, table](QPoint at) { showContextMenu(table->viewport()->mapToGlobal(at)); });
+        if (kind == Kind::Node)
+            m_docks.add({"nodes", tr("&Nodes"), "node", {"Ctrl+3"}, table, Qt::BottomDockWidgetArea});
+        else
+            m_docks.add({"edges", tr("&Edges"), "edge", {"Ctrl+4"}, table, Qt::BottomDockWidgetArea});
+    }
+}
+
+void MainWindow::addWindowActions()
+{
+    m_actions.add({.id = "file.picture", .text = tr("Save as a &Picture…"), .menu = "file/20", .icon = "picture", .keys = {{"Ctrl+E"}},
+                   .enabled = [this] { return m_document.layout().placement() != nullptr; }, .run = [this] { savePicture(); }});
+    m_actions.add({.id = "file.quit", .text = tr("&Quit"), .menu = "file/90", .keys = {{"Ctrl+Q"}}, .run = [this] { close(); }});
+    m_actions.add({.id = "show.canvas", .text = tr("&Canvas"), .menu = "window/10", .icon = "graph", .keys = {{"Ctrl+1"}},
+                   .enabled = [this] { return m_document.isOpen(); }, .run = [this] { m_canvas->setFocus(); }});
+    const std::initializer_list<std::tuple<const char*, QString, theme::Choice>> themes = {
+        {"theme.system", tr("Theme of the S&ystem"), theme::Choice::System},
+        {"theme.light", tr("&Light Theme"), theme::Choice::Light},
+        {"theme.dark", tr("&Dark Theme"), theme::Choice::Dark}};
+    for (const auto& [id, text, choice] : themes) {
+        m_actions.add({.id = id, .text = text, .menu = "window/30", .checked = [choice = choice] { return theme::chosen() == choice; },
+                       .run = [choice = choice] { theme::choose(choice); }});
+    }
+    m_actions.add({.id = "help.palette", .text = tr("Find a &Command…"), .menu = "help/10", .icon = "command",
+                   .keys = {{"Ctrl+K"}, {"Ctrl+Shift+P"}}, .run = [this] { (new CommandPalette(m_actions, this))->show(); }});
+    m_actions.add({.id = "help.about", .text = tr("&About Skein"), .menu = "help/20", .run = [this] {
+                       showProblem(this, QStringLiteral("Skein " SKEIN_VERSION),
+                                   tr("A graph workbench for investigators and narrative designers. It works on your own "
+                                      "files and never opens a network connection."));
+                   }});
+}
+
+void MainWindow::addToolBar()
+{
+    QToolBar* bar = QMainWindow::addToolBar(tr("Toolbar"));
+    bar->setObjectName("toolBar");
+    bar->setMovable(false);
+    bar->setIconSize({18, 18});
+    bar->hide();
+    for (const QString id : {"file.open", "file.import", "", "tool.move", "tool.select", "", "view.zoomOut", "view.zoomIn", "view.fit",
+                             "view.showSelection", "", "layout.pin", "layout.again", "", "help.palette"}) {
+        if (id.isEmpty())
+            bar->addSeparator();
+        else
+            bar->addAction(m_actions[id]);
+    }
+}
+
+void MainWindow::showContextMenu(QPoint globalPosition)
+{
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (m_document.selection().isEmpty())
+        m_actions.fill(*menu, {"select.all", "view.fit", "layout.again"});
+    else
+        m_actions.fill(*menu, {"select.neighbours", "view.showSelection", "", "layout.pin", "layout.unpin"});
+    menu->popup(globalPosition);
+}
+
+void MainWindow::savePicture()
+{
+    QString path = QFileDialog::getSaveFileName(this, tr("Save as a Picture"), m_document.info().name + ".png", tr("PNG pictures (*.png)"));
+    if (path.isEmpty() || !m_canvas->frame())
+        return;
+    View view = m_canvas->view();
+    view.pixelRatio = 2;
+    m_pictureJob.run([scene = m_canvas->frame()->scene, view, path](ProgressSpan) { return exportPicture(scene, view, path); },
+                     [this, path](const Status& saved) {
+                         if (saved)
+                             statusBar()->showMessage(tr("Saved %1").arg(QDir::toNativeSeparators(path)), 5000);
+                         else
+                             showProblem(this, tr("The picture was not saved"), saved.error().text());
+                     });
+}
+
+void MainWindow::followStore()
+{
+    const bool isOpen = m_document.isOpen();
+    setWindowTitle(isOpen ? onOneLine(m_document.info().name).replace("[*]", "[*][*]") + QStringLiteral(" — Skein") : QStringLiteral("Skein"));
+    m_pages->setCurrentIndex(isOpen ? 1 : 0);
+    m_docks.setActive(isOpen);
+    m_pages->currentWidget()->setFocus();
+    if (m_document.layout().isHeldBack()) {
+        m_docks.reveal("nodes");
+        m_docks.reveal("search");
+    }
+    m_actions.refresh();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    if (!m_document.edits().isEmpty()) {
+        event->ignore();
+        m_opener.whenEditsAreSafe([this] { close(); });
+        return;
+    }
+    m_docks.save();
+    QSettings().setValue("geometry", saveGeometry());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    // Always a copy, or a file manager might delete the file as if it had been moved here.
+    event->setDropAction(Qt::CopyAction);
+    event->setAccepted(!localPaths(*event->mimeData()).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    openPaths(localPaths(*event->mimeData()));
+}
+
+void MainWindow::paintEvent(QPaintEvent* event)
+{
+    QMainWindow::paintEvent(event);
+    QMetaObject::invokeMethod(this, [] { timing::logOnce("first-frame"); }, Qt::QueuedConnection);
+}
+
+} // namespace skein

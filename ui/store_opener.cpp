@@ -1,0 +1,193 @@
+#include "ui/store_opener.h"
+
+#include "model/importing.h"
+#include "storage/exchange/element_lines.h"
+#include "storage/exchange/text_file.h"
+#include "storage/wording.h"
+#include "ui/import/import_dialog.h"
+#include "ui/welcome/recent_stores.h"
+
+#include <QFileDialog>
+
+namespace skein {
+namespace {
+
+/// The user's own copy in app data, so that it can be edited freely.
+Result<std::unique_ptr<Store>> openSample()
+{
+    const QString path = Device::current().appDataRoot + "/samples/harbour-contract";
+    SKEIN_LET(store, QFileInfo::exists(path) ? Store::open(path) : Store::create(path, {.name = QObject::tr("The Harbour Contract")}));
+    if (store->snapshot()->indexLimit(Kind::Node) == 0) {
+        const QString source = QStringLiteral(":/samples/harbour-contract.jsonl");
+        SKEIN_LET(text, readTextFile(source));
+        SKEIN_LET(lines, parseElementLines(std::move(text), source));
+        SKEIN_TRY(store->commit(std::move(lines.changes), Name("Skein")));
+    }
+    return std::move(store);
+}
+
+} // namespace
+
+StoreOpener::StoreOpener(QWidget& window, Document& document, BannerStack& banners)
+    : m_window(window), m_document(document), m_banners(banners)
+{
+    connect(&document.edits(), &EditQueue::stateChanged, this, &StoreOpener::runWaiting, Qt::QueuedConnection);
+}
+
+void StoreOpener::addActions(ActionRegistry& actions)
+{
+    actions.add({.id = "file.new", .text = tr("&New Graph…"), .menu = "file/10", .icon = "new", .keys = {QKeySequence::New},
+                 .run = [this] { askForNewStore(); }});
+    actions.add({.id = "file.open", .text = tr("&Open…"), .menu = "file/10", .icon = "open", .keys = {QKeySequence::Open}, .run = [this] {
+                     if (const QString path = QFileDialog::getExistingDirectory(&m_window, tr("Open a Graph’s Folder")); !path.isEmpty())
+                         open(path, Relocation::Unknown);
+                 }});
+    actions.add({.id = "file.sample", .text = tr("Open the &Sample"), .menu = "file/10", .icon = "graph", .run = [this] {
+                     start(tr("Opening the sample…"), tr("The sample could not be opened"), [](ProgressSpan) -> Result<Opened> {
+                         SKEIN_LET(store, openSample());
+                         return Opened{std::move(store)};
+                     });
+                 }});
+    actions.add({.id = "file.import", .text = tr("&Import…"), .menu = "file/20", .icon = "import", .keys = {{"Ctrl+I"}}, .run = [this] {
+                     const QStringList paths = QFileDialog::getOpenFileNames(&m_window, tr("Import"), {}, tr("Edge lists (*.csv *.tsv *.txt)"));
+                     if (!paths.isEmpty())
+                         askToImport(paths);
+                 }});
+    actions.add({.id = "file.close", .text = tr("&Close Graph"), .menu = "file/90", .keys = {{"Ctrl+W"}},
+                 .enabled = [this] { return m_document.isOpen(); },
+                 .run = [this] { whenEditsAreSafe([this] { m_document.setStore({}); }); }});
+}
+
+void StoreOpener::openPaths(const QStringList& paths)
+{
+    QStringList tables = paths;
+    tables.removeIf([](const QString& path) { return !EdgeList::suits(path); });
+    if (!tables.isEmpty())
+        askToImport(tables);
+    else if (!paths.isEmpty())
+        open(paths.first(), Relocation::Unknown);
+}
+
+void StoreOpener::cancel()
+{
+    m_job.cancel();
+    emit activityChanged();
+}
+
+void StoreOpener::whenEditsAreSafe(const std::function<void()>& next)
+{
+    m_waiting = next;
+    runWaiting();
+}
+
+void StoreOpener::runWaiting()
+{
+    EditQueue& edits = m_document.edits();
+    if (!m_waiting || (!edits.isEmpty() && !edits.failure()))
+        return;
+    const auto next = std::exchange(m_waiting, {});
+    if (edits.isEmpty()) {
+        next();
+        return;
+    }
+    askUser(&m_window, tr("Some edits are not saved"),
+            tr("Skein keeps trying while this graph stays open. %1").arg(edits.failure()->text()),
+            {{tr("Keep Trying"), [] {}}, {tr("Give Up the Edits"), [&edits, next] {
+                                              edits.discardAll();
+                                              next();
+                                          }}});
+}
+
+void StoreOpener::open(const QString& path, Relocation relocation)
+{
+    start(tr("Opening %1…").arg(inQuotes(fileNameOf(QDir::cleanPath(path)))), tr("That could not be opened"),
+          [path, relocation](ProgressSpan progress) -> Result<Opened> {
+              SKEIN_LET(store, Store::open(path, {.relocation = relocation}, progress));
+              return Opened{std::move(store)};
+          });
+}
+
+void StoreOpener::askForNewStore()
+{
+    auto* dialog = new FormDialog(&m_window, "newStoreDialog", tr("New graph"), tr("Create"));
+    auto* form = new NewStoreForm(tr("My graph"));
+    dialog->body().addWidget(wrappedLabel(tr("A graph is a folder. To work with colleagues, put it in a folder that you share."), "faint"));
+    dialog->body().addWidget(form);
+    form->setFocus();
+    connect(form, &NewStoreForm::validityChanged, dialog, [dialog, form] { dialog->setAcceptable(form->isValid()); });
+    connect(dialog, &QDialog::accepted, this, [this, form] {
+        form->rememberPlace();
+        start(tr("Creating the graph…"), tr("The graph could not be created"),
+              [path = form->path(), options = form->options()](ProgressSpan) -> Result<Opened> {
+                  SKEIN_LET(store, Store::create(path, options));
+                  return Opened{std::move(store)};
+              });
+    });
+    openDialog(dialog);
+}
+
+void StoreOpener::askToImport(const QStringList& paths)
+{
+    const bool isOpenAndEmpty = m_document.isOpen() && m_document.graph()->count(Kind::Node) == 0;
+    auto* dialog = new ImportDialog(&m_window, paths, m_document.info().name, isOpenAndEmpty);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, paths] {
+        const NewStoreForm* form = dialog->newStore();
+        if (form)
+            form->rememberPlace();
+        const auto read = [paths, options = dialog->options(), existing = form ? nullptr : m_document.store(),
+                           path = form ? form->path() : QString(),
+                           creation = form ? form->options() : CreateOptions()](ProgressSpan progress) -> Result<Opened> {
+            SKEIN_LET(lists, readImportFiles(paths, options, progress));
+            Opened opened{existing, std::make_shared<const std::vector<EdgeList>>(std::move(lists))};
+            if (!existing) {
+                SKEIN_LET(store, Store::create(path, creation));
+                opened.store = std::move(store);
+            }
+            return opened;
+        };
+        start(tr("Reading the rows…"), tr("Nothing was imported"), read);
+    });
+    openDialog(dialog);
+}
+
+void StoreOpener::start(const QString& activity, const QString& failureTitle, const std::function<Result<Opened>(ProgressSpan)>& work)
+{
+    m_activity = activity;
+    m_job.run(work, [this, failureTitle](const Result<Opened>& opened) {
+        emit activityChanged();
+        if (opened) {
+            whenEditsAreSafe([this, opened = *opened] {
+                if (opened.store != m_document.store())
+                    m_document.setStore(opened.store);
+                RecentStore::remember({m_document.info().name, m_document.info().path});
+                if (opened.lists)
+                    import(opened.lists);
+            });
+        } else if (const Error& error = opened.error(); error.code == ErrorCode::MovedOrCopied) {
+            askUser(&m_window, tr("Moved or copied?"), error.message,
+                    {{tr("It Was Moved"), [this, error] { open(error.path, Relocation::Moved); }},
+                     {tr("It Is a Copy"), [this, error] { open(error.path, Relocation::Copied); }}});
+        } else {
+            showProblem(&m_window, failureTitle, error.text());
+        }
+    });
+    emit activityChanged();
+}
+
+void StoreOpener::import(const std::shared_ptr<const std::vector<EdgeList>>& lists)
+{
+    const auto report = std::make_shared<ImportReport>();
+    const auto edit = [lists, report](const Snapshot& graph) { return importEdit(*lists, *report)(graph); };
+    m_document.edit(tr("Import"), edit, [this, report](const Commit&) {
+        BannerMessage message{report->rejected.empty() ? theme::Tone::Plain : theme::Tone::Warning, describeImport(*report)};
+        if (report->warnings.size() == 1)
+            message.text += u' ' + report->warnings.first();
+        if (report->warnings.size() > 1 || !report->rejected.empty())
+            message.buttons = {{tr("Details"), [this, report] { showLines(&m_window, describeImport(*report), importDetails(*report)); }}};
+        m_banners.withdraw("import");
+        m_banners.post("import", message);
+        m_document.sync().syncNow();
+    });
+}
+
+} // namespace skein

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "model/document.h"
+#include "storage/exchange/edge_list.h"
+#include "ui/action_registry.h"
+#include "ui/widgets/banner_stack.h"
+
+namespace skein {
+
+/// The ways into a store: open, create, import and the sample. The work is done in the background, and the
+/// open graph stays until the next is ready.
+class StoreOpener : public QObject {
+    Q_OBJECT
+
+public:
+    StoreOpener(QWidget& window, Document& document, BannerStack& banners);
+
+    void addActions(ActionRegistry& actions);
+    /// Stores, files inside them, or files to import.
+    void openPaths(const QStringList& paths);
+    /// Calls `next` once every edit is safe, asking first if some cannot be saved.
+    void whenEditsAreSafe(const std::function<void()>& next);
+
+    /// Empty while idle.
+    QString activity() const { return m_job.isRunning() ? m_activity : QString(); }
+    double fraction() const { return m_job.fraction(); }
+    void cancel();
+
+signals:
+    void activityChanged();
+
+private:
+    struct Opened {
+        std::shared_ptr<Store> store;
+        std::shared_ptr<const std::vector<EdgeList>> lists = {}; // still to be imported
+    };
+
+    void open(const QString& path, Relocation relocation);
+    void askForNewStore();
+    void askToImport(const QStringList& paths);
+    void start(const QString& activity, const QString& failureTitle, const std::function<Result<Opened>(ProgressSpan)>& work);
+    void import(const std::shared_ptr<const std::vector<EdgeList>>& lists);
+    void runWaiting();
+
+    QWidget& m_window;
+    Document& m_document;
+    BannerStack& m_banners;
+    QString m_activity;
+    std::function<void()> m_waiting;
+    Job m_job;
+};
+
+} // namespace skein

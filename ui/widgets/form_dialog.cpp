@@ -1,0 +1,27 @@
+#include "ui/widgets/form_dialog.h"
+
+#include <QDialogButtonBox>
+
+namespace skein {
+
+FormDialog::FormDialog(QWidget* parent, const char* name, const QString& title, const QString& verb)
+    : QDialog(parent), m_body(new QVBoxLayout), m_accept(pushButton("accept", verb, [this] { accept(); }))
+{
+    setObjectName(name);
+    setWindowTitle(QStringLiteral("Skein"));
+    setMinimumWidth(480);
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton(m_accept, QDialogButtonBox::AcceptRole);
+    buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole)->setAutoDefault(false);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(20, 18, 20, 16);
+    layout->setSpacing(12);
+    layout->addWidget(wrappedLabel(title, "heading"));
+    layout->addLayout(m_body, 1);
+    layout->addWidget(buttons);
+    m_body->setSpacing(8);
+    m_accept->setDefault(true);
+}
+
+} // namespace skein

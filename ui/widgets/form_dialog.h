@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ui/widgets/plain_widgets.h"
+
+#include <QBoxLayout>
+
+namespace skein {
+
+/// A heading, some fields, Cancel and one button that does the deed.
+class FormDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    FormDialog(QWidget* parent, const char* name, const QString& title, const QString& verb);
+
+    QVBoxLayout& body() const { return *m_body; }
+    void setAcceptable(bool acceptable) { m_accept->setEnabled(acceptable); }
+    void setVerb(const QString& verb) { m_accept->setText(verb); }
+
+private:
+    QVBoxLayout* m_body;
+    QPushButton* m_accept;
+};
+
+} // namespace skein

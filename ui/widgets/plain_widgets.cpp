@@ -1,0 +1,147 @@
+#include "ui/widgets/plain_widgets.h"
+
+#include "storage/wording.h"
+#include "ui/icons.h"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QPlainTextEdit>
+
+namespace skein {
+namespace {
+
+QDialogButtonBox* fillMessageDialog(QDialog& dialog, const QString& title, const QString& text, const QStringList& lines)
+{
+    dialog.setObjectName("message");
+    dialog.setWindowTitle(QStringLiteral("Skein"));
+    dialog.setMinimumWidth(lines.isEmpty() ? 460 : 640);
+    auto* layout = new QVBoxLayout(&dialog);
+    layout->setContentsMargins(20, 18, 20, 16);
+    layout->setSpacing(10);
+    layout->addWidget(wrappedLabel(title, "heading"));
+    if (!text.isEmpty()) {
+        QLabel* body = wrappedLabel(text);
+        body->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        layout->addWidget(body);
+    }
+    if (!lines.isEmpty()) {
+        constexpr qsizetype mostShown = 1000;
+        QStringList shown = lines.mid(0, mostShown);
+        if (lines.size() > mostShown)
+            shown << QObject::tr("… and %1 more.").arg(groupedNumber(size_t(lines.size() - mostShown)));
+        auto* list = new QPlainTextEdit(shown.join(u'\n'));
+        list->setReadOnly(true);
+        list->setTabChangesFocus(true);
+        list->setAccessibleName(title);
+        layout->addWidget(list, 1);
+    }
+    auto* buttons = new QDialogButtonBox;
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    layout->addSpacing(6);
+    layout->addWidget(buttons);
+    return buttons;
+}
+
+void tellUser(QWidget* parent, const QString& title, const QString& text, const QStringList& lines)
+{
+    auto* dialog = new QDialog(parent);
+    fillMessageDialog(*dialog, title, text, lines)->addButton(QObject::tr("Close"), QDialogButtonBox::RejectRole)->setFocus();
+    openDialog(dialog);
+}
+
+} // namespace
+
+QLabel* plainLabel(const QString& text, const char* role)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    if (role)
+        label->setProperty("role", role);
+    return label;
+}
+
+QLabel* wrappedLabel(const QString& text, const char* role)
+{
+    QLabel* label = plainLabel(text, role);
+    label->setWordWrap(true);
+    label->setMinimumWidth(60);
+    return label;
+}
+
+QString plainToolTip(const QString& text)
+{
+    return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+QPushButton* pushButton(const char* name, const QString& text, const std::function<void()>& run)
+{
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    QObject::connect(button, &QPushButton::clicked, button, run);
+    return button;
+}
+
+QToolButton* iconButton(const char* name, const QString& iconName, const QString& text, const std::function<void()>& run)
+{
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setIcon(icon(iconName));
+    button->setText(text);
+    button->setToolTip(text);
+    button->setAccessibleName(text);
+    QObject::connect(button, &QToolButton::clicked, button, run);
+    return button;
+}
+
+QTreeWidget* listWidget(const char* name, const QString& accessibleName, const QStringList& columns)
+{
+    auto* list = new QTreeWidget;
+    list->setObjectName(name);
+    list->setAccessibleName(accessibleName);
+    list->setHeaderLabels(columns);
+    list->setHeaderHidden(columns.first().isEmpty());
+    list->setRootIsDecorated(false);
+    list->setUniformRowHeights(true);
+    list->setAllColumnsShowFocus(true);
+    list->setFrameShape(QFrame::NoFrame);
+    return list;
+}
+
+void openDialog(QDialog* dialog)
+{
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
+}
+
+void showProblem(QWidget* parent, const QString& title, const QString& text)
+{
+    tellUser(parent, title, text, {});
+}
+
+void showLines(QWidget* parent, const QString& title, const QStringList& lines)
+{
+    tellUser(parent, title, {}, lines);
+}
+
+void askUser(QWidget* parent, const QString& title, const QString& text,
+             const std::vector<std::pair<QString, std::function<void()>>>& choices, const QStringList& details)
+{
+    auto* dialog = new QDialog(parent);
+    QDialogButtonBox* buttons = fillMessageDialog(*dialog, title, text, details);
+    for (const auto& choice : choices) {
+        QPushButton* button = pushButton("choice", choice.first, [dialog, run = choice.second] {
+            dialog->accept();
+            run();
+        });
+        buttons->addButton(button, QDialogButtonBox::AcceptRole);
+        if (&choice == &choices.front()) {
+            button->setDefault(true);
+            button->setFocus();
+        }
+    }
+    buttons->addButton(QObject::tr("Cancel"), QDialogButtonBox::RejectRole);
+    openDialog(dialog);
+}
+
+} // namespace skein

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QDialog>
+#include <QLabel>
+#include <QPushButton>
+#include <QToolButton>
+#include <QTreeWidget>
+
+#include <functional>
+
+/// Widgets set up so that users' text is never read as markup. Roles are styled in resources/theme.qss.
+namespace skein {
+
+QLabel* plainLabel(const QString& text = {}, const char* role = nullptr);
+QLabel* wrappedLabel(const QString& text = {}, const char* role = nullptr);
+QString plainToolTip(const QString& text);
+QPushButton* pushButton(const char* name, const QString& text, const std::function<void()>& run);
+QToolButton* iconButton(const char* name, const QString& iconName, const QString& text, const std::function<void()>& run);
+/// A flat list with these columns; the header is hidden if the first title is empty.
+QTreeWidget* listWidget(const char* name, const QString& accessibleName, const QStringList& columns);
+
+/// Shows a dialog over its window without waiting for it, and deletes it afterwards.
+void openDialog(QDialog* dialog);
+void showProblem(QWidget* parent, const QString& title, const QString& text);
+/// Each choice is a button; Cancel is added.
+void askUser(QWidget* parent, const QString& title, const QString& text,
+             const std::vector<std::pair<QString, std::function<void()>>>& choices, const QStringList& details = {});
+void showLines(QWidget* parent, const QString& title, const QStringList& lines);
+
+} // namespace skein
