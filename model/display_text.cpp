@@ -83,7 +83,8 @@ QString cutTo(const QString& text, qsizetype longest)
 
 std::string_view nodeName(const Snapshot& graph, Index node, std::string& scratch)
 {
-    static const std::array nameKeys = {keys::name(), Name("Name"), Name("title"), Name("Title"), Name("label"), Name("Label")};
+    static const std::array nameKeys = {keys::name(),  Name("Name"),  Name("title"),
+                                        Name("Title"), Name("label"), Name("Label")};
     if (const Version* version = lastContentOf(graph, {Kind::Node, node})) {
         for (const Name key : nameKeys) {
             auto value = version->content().find(key);
@@ -129,13 +130,13 @@ QString displayKey(Name key)
 QString displayKind(ValueKind kind)
 {
     static constexpr std::array names = {
-        QT_TR_NOOP("Nothing"),        QT_TR_NOOP("True or false"),    QT_TR_NOOP("Whole number"),
-        QT_TR_NOOP("Number"),         QT_TR_NOOP("Text"),             QT_TR_NOOP("Long whole number"),
-        QT_TR_NOOP("Exact amount"),   QT_TR_NOOP("Precise number"),   QT_TR_NOOP("Date"),
-        QT_TR_NOOP("Date and time"),  QT_TR_NOOP("Time of day"),      QT_TR_NOOP("Duration"),
-        QT_TR_NOOP("UUID"),           QT_TR_NOOP("Hash"),             QT_TR_NOOP("Place"),
-        QT_TR_NOOP("Web address"),    QT_TR_NOOP("Bytes"),            QT_TR_NOOP("Vector"),
-        QT_TR_NOOP("List"),           QT_TR_NOOP("Several values"),   QT_TR_NOOP("Values over time"),
+        QT_TR_NOOP("Nothing"),        QT_TR_NOOP("True or false"),  QT_TR_NOOP("Whole number"),
+        QT_TR_NOOP("Number"),         QT_TR_NOOP("Text"),           QT_TR_NOOP("Long whole number"),
+        QT_TR_NOOP("Exact amount"),   QT_TR_NOOP("Precise number"), QT_TR_NOOP("Date"),
+        QT_TR_NOOP("Date and time"),  QT_TR_NOOP("Time of day"),    QT_TR_NOOP("Duration"),
+        QT_TR_NOOP("UUID"),           QT_TR_NOOP("Hash"),           QT_TR_NOOP("Place"),
+        QT_TR_NOOP("Web address"),    QT_TR_NOOP("Bytes"),          QT_TR_NOOP("Vector"),
+        QT_TR_NOOP("List"),           QT_TR_NOOP("Several values"), QT_TR_NOOP("Values over time"),
         QT_TR_NOOP("Structured data")};
     return QObject::tr(names.at(size_t(kind)));
 }

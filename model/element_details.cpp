@@ -33,8 +33,12 @@ void listConnections(const Snapshot& graph, ElementRef element, ElementDetails& 
 {
     const auto add = [&](const Version& edge, Index node) {
         using enum Connection::Direction;
-        details.connections.push_back({node, edge.element, edge.undirected || edge.from == edge.to ? Both : node == edge.to ? Out : In,
-                                       displayName(graph, {Kind::Node, node}), onOneLine(toQString(edge.type().text()))});
+        details.connections.push_back({node, edge.element,
+                                       edge.undirected || edge.from == edge.to ? Both
+                                       : node == edge.to                       ? Out
+                                                                               : In,
+                                       displayName(graph, {Kind::Node, node}),
+                                       onOneLine(toQString(edge.type().text()))});
     };
     if (element.kind == Kind::Edge) {
         const Version& edge = graph.version(element);
@@ -71,12 +75,15 @@ ElementDetails ElementDetails::of(const Snapshot& graph, const Selection& select
     }
     const Version& version = graph.version(element);
     details.title = displayName(graph, element);
-    details.subtitle = element.kind == Kind::Node ? displayLabels(version.content()) : onOneLine(toQString(version.type().text()));
+    details.subtitle =
+        element.kind == Kind::Node ? displayLabels(version.content()) : onOneLine(toQString(version.type().text()));
     const Name author = graph.origin(version).author;
-    details.provenance = (author.isEmpty() ? QObject::tr("Changed on %1").arg(displayTime(version.time))
-                                           : QObject::tr("Changed by %1 on %2").arg(displayAuthor(author), displayTime(version.time)));
+    details.provenance =
+        (author.isEmpty() ? QObject::tr("Changed on %1").arg(displayTime(version.time))
+                          : QObject::tr("Changed by %1 on %2").arg(displayAuthor(author), displayTime(version.time)));
     for (const ElementRef vector : graph.vectorsOf(graph.uuid(element)))
-        details.vectors.push_back({graph.version(vector).type(), graph.content(vector).find(keys::value()).value_or(ValueView())});
+        details.vectors.push_back(
+            {graph.version(vector).type(), graph.content(vector).find(keys::value()).value_or(ValueView())});
     listConnections(graph, element, details);
     return details;
 }

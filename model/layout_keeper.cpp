@@ -15,7 +15,8 @@ QString positionsPath(const Store& store)
 void rememberPlacement(const Store& store, const Snapshot& graph, const Placement& placement, QString& problem)
 {
     const QString path = positionsPath(store);
-    if (const Status saved = path.isEmpty() ? Status() : savePlacement(FileSystem::real(), path, graph, placement); !saved)
+    if (const Status saved = path.isEmpty() ? Status() : savePlacement(FileSystem::real(), path, graph, placement);
+        !saved)
         problem = QObject::tr("The positions could not be remembered. %1").arg(saved.error().text());
 }
 

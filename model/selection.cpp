@@ -80,7 +80,8 @@ Selection Selection::withNeighbours(const Snapshot& graph) const
     std::vector<Index> found;
     liveIn(graph).forEach([&](ElementRef element) {
         if (element.kind == Kind::Node)
-            graph.forEachEdgeOf(element.index, [&](const Version& edge) { found.push_back(edge.otherEnd(element.index)); });
+            graph.forEachEdgeOf(element.index,
+                                [&](const Version& edge) { found.push_back(edge.otherEnd(element.index)); });
         else
             found.insert(found.end(), {graph.version(element).from, graph.version(element).to});
     });

@@ -9,8 +9,24 @@ namespace {
 
 /// Letters that Unicode does not take apart, and punctuation that keyboards lack.
 constexpr std::array<std::pair<char16_t, const char*>, 18> plainSpellings = {{
-    {u'ß', "ss"}, {u'æ', "ae"}, {u'œ', "oe"}, {u'ø', "o"}, {u'ł', "l"}, {u'đ', "d"}, {u'ð', "d"}, {u'þ', "th"}, {u'ħ', "h"},
-    {u'ı', "i"}, {u'’', "'"}, {u'‘', "'"}, {u'“', "\""}, {u'”', "\""}, {u'–', "-"}, {u'—', "-"}, {u'‐', "-"}, {u'\u00ad', ""},
+    {u'ß', "ss"},
+    {u'æ', "ae"},
+    {u'œ', "oe"},
+    {u'ø', "o"},
+    {u'ł', "l"},
+    {u'đ', "d"},
+    {u'ð', "d"},
+    {u'þ', "th"},
+    {u'ħ', "h"},
+    {u'ı', "i"},
+    {u'’', "'"},
+    {u'‘', "'"},
+    {u'“', "\""},
+    {u'”', "\""},
+    {u'–', "-"},
+    {u'—', "-"},
+    {u'‐', "-"},
+    {u'\u00ad', ""},
 }};
 
 bool isAccent(char16_t c)

@@ -13,8 +13,9 @@ void editPins(Document& document, const QString& verb, const Selection& nodes, s
     const PlacementPtr placement = document.layout().placement();
     if (!placement || nodes.nodes().empty())
         return;
-    const QString what = nodes.nodes().size() == 1 ? inQuotes(displayName(*document.graph(), {Kind::Node, nodes.nodes()[0]}))
-                                                   : countedNodes(nodes.nodes().size());
+    const QString what = nodes.nodes().size() == 1
+                             ? inQuotes(displayName(*document.graph(), {Kind::Node, nodes.nodes()[0]}))
+                             : countedNodes(nodes.nodes().size());
     const auto edit = [nodes, placement, offset](const Snapshot& graph) -> Result<ChangeSet> {
         ChangeSet changes;
         for (const Index node : nodes.nodes()) {

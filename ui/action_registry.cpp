@@ -21,7 +21,8 @@ QAction* ActionRegistry::add(ActionSpec spec)
         action->setIcon(icon(spec.icon));
     action->setIconVisibleInMenu(!spec.checked);
     if (!spec.keys.isEmpty())
-        action->setToolTip(QStringLiteral("%1 (%2)").arg(action->toolTip(), spec.keys.first().toString(QKeySequence::NativeText)));
+        action->setToolTip(
+            QStringLiteral("%1 (%2)").arg(action->toolTip(), spec.keys.first().toString(QKeySequence::NativeText)));
     connect(action, &QAction::triggered, this, [this, run = spec.run] {
         run();
         refresh();
@@ -33,7 +34,8 @@ QAction* ActionRegistry::add(ActionSpec spec)
 
 QAction* ActionRegistry::operator[](const QString& id) const
 {
-    const auto found = std::find_if(m_actions.begin(), m_actions.end(), [&](const auto& entry) { return entry.first.id == id; });
+    const auto found =
+        std::find_if(m_actions.begin(), m_actions.end(), [&](const auto& entry) { return entry.first.id == id; });
     if (found == m_actions.end())
         qFatal("No action has the id %s", qPrintable(id));
     return found->second;
@@ -51,7 +53,7 @@ std::vector<QAction*> ActionRegistry::all() const
 void ActionRegistry::buildMenus(QMenuBar& bar) const
 {
     const std::initializer_list<std::pair<const char*, QString>> menus = {
-        {"file/", tr("&File")},     {"edit/", tr("&Edit")},     {"view/", tr("&View")}, {"layout/", tr("&Layout")},
+        {"file/", tr("&File")},   {"edit/", tr("&Edit")},     {"view/", tr("&View")}, {"layout/", tr("&Layout")},
         {"store/", tr("&Store")}, {"window/", tr("&Window")}, {"help/", tr("&Help")}};
     for (const auto& [prefix, title] : menus) {
         std::map<QString, QList<QAction*>> groups;

@@ -48,7 +48,8 @@ void CommandPalette::filter()
     for (size_t position = 0; position < m_actions.size(); ++position) {
         const QAction& action = *m_actions[position];
         const QString name = action.iconText();
-        if (!std::all_of(words.begin(), words.end(), [&](const QString& word) { return name.contains(word, Qt::CaseInsensitive); }))
+        if (!std::all_of(words.begin(), words.end(),
+                         [&](const QString& word) { return name.contains(word, Qt::CaseInsensitive); }))
             continue;
         auto* item = new QTreeWidgetItem({name, action.shortcut().toString(QKeySequence::NativeText)});
         item->setIcon(0, action.icon().isNull() ? QIcon(blank) : action.icon());
@@ -67,7 +68,8 @@ void CommandPalette::filter()
 void CommandPalette::runCurrent()
 {
     if (const QTreeWidgetItem* item = m_list->currentItem()) {
-        QMetaObject::invokeMethod(m_actions.at(item->data(0, Qt::UserRole).toUInt()), &QAction::trigger, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(m_actions.at(item->data(0, Qt::UserRole).toUInt()), &QAction::trigger,
+                                  Qt::QueuedConnection);
         accept();
     }
 }

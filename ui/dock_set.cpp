@@ -32,8 +32,11 @@ DockSet::DockSet(QMainWindow& window, ActionRegistry& actions) : m_window(window
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks);
     window.setDocumentMode(true);
-    actions.add({.id = "window.reset", .text = tr("&Reset the Panels"), .menu = "window/20",
-                 .enabled = [this] { return m_isActive; }, .run = [this] { resetPlaces(); }});
+    actions.add({.id = "window.reset",
+                 .text = tr("&Reset the Panels"),
+                 .menu = "window/20",
+                 .enabled = [this] { return m_isActive; },
+                 .run = [this] { resetPlaces(); }});
 }
 
 void DockSet::add(const Panel& panel)
@@ -45,8 +48,13 @@ void DockSet::add(const Panel& panel)
     m_window.addDockWidget(panel.area, dock);
     dock->hide();
     m_docks.emplace_back(panel, dock);
-    m_actions.add({.id = "show." + panel.id, .text = panel.title, .menu = "window/10", .icon = panel.icon, .keys = {panel.key},
-                   .enabled = [this] { return m_isActive; }, .run = [this, id = panel.id] { reveal(id); }});
+    m_actions.add({.id = "show." + panel.id,
+                   .text = panel.title,
+                   .menu = "window/10",
+                   .icon = panel.icon,
+                   .keys = {panel.key},
+                   .enabled = [this] { return m_isActive; },
+                   .run = [this, id = panel.id] { reveal(id); }});
 }
 
 void DockSet::reveal(const QString& id, bool takesFocus)

@@ -26,7 +26,9 @@ public:
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State) override
     {
-        const QString colour = QApplication::palette().color(mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active, m_role).name();
+        const QString colour = QApplication::palette()
+                                   .color(mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active, m_role)
+                                   .name();
         const QString key = m_name + colour + QString::number(size.width());
         QPixmap result;
         if (QPixmapCache::find(key, &result))

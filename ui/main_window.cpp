@@ -95,8 +95,10 @@ MainWindow::~MainWindow()
 
 void MainWindow::addPanels()
 {
-    m_docks.add({"search", tr("&Search"), "search", QKeySequence::Find, new SearchPanel(m_document), Qt::LeftDockWidgetArea});
-    m_docks.add({"inspector", tr("&Inspector"), "info", {"Ctrl+2"}, new InspectorPanel(m_document), Qt::RightDockWidgetArea});
+    m_docks.add(
+        {"search", tr("&Search"), "search", QKeySequence::Find, new SearchPanel(m_document), Qt::LeftDockWidgetArea});
+    m_docks.add(
+        {"inspector", tr("&Inspector"), "info", {"Ctrl+2"}, new InspectorPanel(m_document), Qt::RightDockWidgetArea});
     for (const Kind kind : {Kind::Node, Kind::Edge}) {
         auto* table = new ElementTableView(m_document, kind);
         table->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -111,25 +113,44 @@ void MainWindow::addPanels()
 
 void MainWindow::addWindowActions()
 {
-    m_actions.add({.id = "file.picture", .text = tr("Save as a &Picture…"), .menu = "file/20", .icon = "picture", .keys = {{"Ctrl+E"}},
-                   .enabled = [this] { return m_document.layout().placement() != nullptr; }, .run = [this] { savePicture(); }});
-    m_actions.add({.id = "file.quit", .text = tr("&Quit"), .menu = "file/90", .keys = {{"Ctrl+Q"}}, .run = [this] { close(); }});
-    m_actions.add({.id = "show.canvas", .text = tr("&Canvas"), .menu = "window/10", .icon = "graph", .keys = {{"Ctrl+1"}},
-                   .enabled = [this] { return m_document.isOpen(); }, .run = [this] { m_canvas->setFocus(); }});
+    m_actions.add({.id = "file.picture",
+                   .text = tr("Save as a &Picture…"),
+                   .menu = "file/20",
+                   .icon = "picture",
+                   .keys = {{"Ctrl+E"}},
+                   .enabled = [this] { return m_document.layout().placement() != nullptr; },
+                   .run = [this] { savePicture(); }});
+    m_actions.add(
+        {.id = "file.quit", .text = tr("&Quit"), .menu = "file/90", .keys = {{"Ctrl+Q"}}, .run = [this] { close(); }});
+    m_actions.add({.id = "show.canvas",
+                   .text = tr("&Canvas"),
+                   .menu = "window/10",
+                   .icon = "graph",
+                   .keys = {{"Ctrl+1"}},
+                   .enabled = [this] { return m_document.isOpen(); },
+                   .run = [this] { m_canvas->setFocus(); }});
     const std::initializer_list<std::tuple<const char*, QString, theme::Choice>> themes = {
         {"theme.system", tr("Theme of the S&ystem"), theme::Choice::System},
         {"theme.light", tr("&Light Theme"), theme::Choice::Light},
         {"theme.dark", tr("&Dark Theme"), theme::Choice::Dark}};
     for (const auto& [id, text, choice] : themes) {
-        m_actions.add({.id = id, .text = text, .menu = "window/30", .checked = [choice = choice] { return theme::chosen() == choice; },
+        m_actions.add({.id = id,
+                       .text = text,
+                       .menu = "window/30",
+                       .checked = [choice = choice] { return theme::chosen() == choice; },
                        .run = [choice = choice] { theme::choose(choice); }});
     }
-    m_actions.add({.id = "help.palette", .text = tr("Find a &Command…"), .menu = "help/10", .icon = "command",
-                   .keys = {{"Ctrl+K"}, {"Ctrl+Shift+P"}}, .run = [this] { (new CommandPalette(m_actions, this))->show(); }});
+    m_actions.add({.id = "help.palette",
+                   .text = tr("Find a &Command…"),
+                   .menu = "help/10",
+                   .icon = "command",
+                   .keys = {{"Ctrl+K"}, {"Ctrl+Shift+P"}},
+                   .run = [this] { (new CommandPalette(m_actions, this))->show(); }});
     m_actions.add({.id = "help.about", .text = tr("&About Skein"), .menu = "help/20", .run = [this] {
-                       showProblem(this, QStringLiteral("Skein " SKEIN_VERSION),
-                                   tr("A graph workbench for investigators and narrative designers. It works on your own "
-                                      "files and never opens a network connection."));
+                       showProblem(
+                           this, QStringLiteral("Skein " SKEIN_VERSION),
+                           tr("A graph workbench for investigators and narrative designers. It works on your own "
+                              "files and never opens a network connection."));
                    }});
 }
 
@@ -140,8 +161,9 @@ void MainWindow::addToolBar()
     bar->setMovable(false);
     bar->setIconSize({18, 18});
     bar->hide();
-    for (const QString id : {"file.open", "file.import", "", "tool.move", "tool.select", "", "view.zoomOut", "view.zoomIn", "view.fit",
-                             "view.showSelection", "", "layout.pin", "layout.again", "", "help.palette"}) {
+    for (const QString id :
+         {"file.open", "file.import", "", "tool.move", "tool.select", "", "view.zoomOut", "view.zoomIn", "view.fit",
+          "view.showSelection", "", "layout.pin", "layout.again", "", "help.palette"}) {
         if (id.isEmpty())
             bar->addSeparator();
         else
@@ -162,24 +184,27 @@ void MainWindow::showContextMenu(QPoint globalPosition)
 
 void MainWindow::savePicture()
 {
-    QString path = QFileDialog::getSaveFileName(this, tr("Save as a Picture"), m_document.info().name + ".png", tr("PNG pictures (*.png)"));
+    QString path = QFileDialog::getSaveFileName(this, tr("Save as a Picture"), m_document.info().name + ".png",
+                                                tr("PNG pictures (*.png)"));
     if (path.isEmpty() || !m_canvas->frame())
         return;
     View view = m_canvas->view();
     view.pixelRatio = 2;
-    m_pictureJob.run([scene = m_canvas->frame()->scene, view, path](ProgressSpan) { return exportPicture(scene, view, path); },
-                     [this, path](const Status& saved) {
-                         if (saved)
-                             statusBar()->showMessage(tr("Saved %1").arg(QDir::toNativeSeparators(path)), 5000);
-                         else
-                             showProblem(this, tr("The picture was not saved"), saved.error().text());
-                     });
+    m_pictureJob.run(
+        [scene = m_canvas->frame()->scene, view, path](ProgressSpan) { return exportPicture(scene, view, path); },
+        [this, path](const Status& saved) {
+            if (saved)
+                statusBar()->showMessage(tr("Saved %1").arg(QDir::toNativeSeparators(path)), 5000);
+            else
+                showProblem(this, tr("The picture was not saved"), saved.error().text());
+        });
 }
 
 void MainWindow::followStore()
 {
     const bool isOpen = m_document.isOpen();
-    setWindowTitle(isOpen ? onOneLine(m_document.info().name).replace("[*]", "[*][*]") + QStringLiteral(" — Skein") : QStringLiteral("Skein"));
+    setWindowTitle(isOpen ? onOneLine(m_document.info().name).replace("[*]", "[*][*]") + QStringLiteral(" — Skein")
+                          : QStringLiteral("Skein"));
     m_pages->setCurrentIndex(isOpen ? 1 : 0);
     m_docks.setActive(isOpen);
     m_pages->currentWidget()->setFocus();
@@ -218,7 +243,8 @@ void MainWindow::dropEvent(QDropEvent* event)
 void MainWindow::paintEvent(QPaintEvent* event)
 {
     QMainWindow::paintEvent(event);
-    QMetaObject::invokeMethod(this, [] { timing::logOnce("first-frame"); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(
+        this, [] { timing::logOnce("first-frame"); }, Qt::QueuedConnection);
 }
 
 } // namespace skein

@@ -6,11 +6,12 @@
 namespace skein {
 
 StatusBar::StatusBar(Document& document, StoreOpener& opener)
-    : m_document(document), m_opener(opener), m_counts(plainLabel()), m_activity(plainLabel()), m_progress(new QProgressBar),
-      m_cancel(iconButton("cancelActivity", "close", tr("Stop"), [this] {
-          if (const auto cancel = activity().cancel)
-              cancel();
-      })),
+    : m_document(document), m_opener(opener), m_counts(plainLabel()), m_activity(plainLabel()),
+      m_progress(new QProgressBar), m_cancel(iconButton("cancelActivity", "close", tr("Stop"),
+                                                        [this] {
+                                                            if (const auto cancel = activity().cancel)
+                                                                cancel();
+                                                        })),
       m_saved(plainLabel())
 {
     m_counts->setObjectName("counts");
@@ -68,7 +69,8 @@ void StatusBar::showActivity()
 void StatusBar::refresh()
 {
     const Snapshot& graph = *m_document.graph();
-    QString counts = countedNodes(graph.count(Kind::Node)) + QStringLiteral("  ·  ") + countedEdges(graph.count(Kind::Edge));
+    QString counts =
+        countedNodes(graph.count(Kind::Node)) + QStringLiteral("  ·  ") + countedEdges(graph.count(Kind::Edge));
     if (const size_t selected = m_document.selection().size())
         counts += QStringLiteral("  ·  ") + tr("%1 selected").arg(groupedNumber(selected));
     m_counts->setText(m_document.isOpen() ? counts : QString());
@@ -76,11 +78,12 @@ void StatusBar::refresh()
     const EditQueue& edits = m_document.edits();
     m_hasEdited |= !edits.isEmpty();
     const bool isWaiting = m_document.isOpen() && m_document.store()->hasUnpublished();
-    m_saved->setText(edits.failure()                                  ? tr("Not saved yet; trying again")
-                     : !edits.isEmpty()                               ? tr("Saving…")
-                     : isWaiting && m_document.sync().publishFailure() ? tr("Saved on this device, not yet in the folder")
-                     : m_hasEdited || isWaiting                       ? tr("Saved on this device")
-                                                                      : QString());
+    m_saved->setText(edits.failure()    ? tr("Not saved yet; trying again")
+                     : !edits.isEmpty() ? tr("Saving…")
+                     : isWaiting && m_document.sync().publishFailure()
+                         ? tr("Saved on this device, not yet in the folder")
+                     : m_hasEdited || isWaiting ? tr("Saved on this device")
+                                                : QString());
     if (activity().text.isEmpty())
         showActivity();
     else if (!m_ticker.isActive())

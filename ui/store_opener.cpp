@@ -16,7 +16,8 @@ namespace {
 Result<std::unique_ptr<Store>> openSample()
 {
     const QString path = Device::current().appDataRoot + "/samples/harbour-contract";
-    SKEIN_LET(store, QFileInfo::exists(path) ? Store::open(path) : Store::create(path, {.name = QObject::tr("The Harbour Contract")}));
+    SKEIN_LET(store, QFileInfo::exists(path) ? Store::open(path)
+                                             : Store::create(path, {.name = QObject::tr("The Harbour Contract")}));
     if (store->snapshot()->indexLimit(Kind::Node) == 0) {
         const QString source = QStringLiteral(":/samples/harbour-contract.jsonl");
         SKEIN_LET(text, readTextFile(source));
@@ -36,24 +37,44 @@ StoreOpener::StoreOpener(QWidget& window, Document& document, BannerStack& banne
 
 void StoreOpener::addActions(ActionRegistry& actions)
 {
-    actions.add({.id = "file.new", .text = tr("&New Graph…"), .menu = "file/10", .icon = "new", .keys = {QKeySequence::New},
+    actions.add({.id = "file.new",
+                 .text = tr("&New Graph…"),
+                 .menu = "file/10",
+                 .icon = "new",
+                 .keys = {QKeySequence::New},
                  .run = [this] { askForNewStore(); }});
-    actions.add({.id = "file.open", .text = tr("&Open…"), .menu = "file/10", .icon = "open", .keys = {QKeySequence::Open}, .run = [this] {
-                     if (const QString path = QFileDialog::getExistingDirectory(&m_window, tr("Open a Graph’s Folder")); !path.isEmpty())
+    actions.add({.id = "file.open",
+                 .text = tr("&Open…"),
+                 .menu = "file/10",
+                 .icon = "open",
+                 .keys = {QKeySequence::Open},
+                 .run = [this] {
+                     if (const QString path = QFileDialog::getExistingDirectory(&m_window, tr("Open a Graph’s Folder"));
+                         !path.isEmpty())
                          open(path, Relocation::Unknown);
                  }});
-    actions.add({.id = "file.sample", .text = tr("Open the &Sample"), .menu = "file/10", .icon = "graph", .run = [this] {
-                     start(tr("Opening the sample…"), tr("The sample could not be opened"), [](ProgressSpan) -> Result<Opened> {
-                         SKEIN_LET(store, openSample());
-                         return Opened{std::move(store)};
-                     });
-                 }});
-    actions.add({.id = "file.import", .text = tr("&Import…"), .menu = "file/20", .icon = "import", .keys = {{"Ctrl+I"}}, .run = [this] {
-                     const QStringList paths = QFileDialog::getOpenFileNames(&m_window, tr("Import"), {}, tr("Edge lists (*.csv *.tsv *.txt)"));
+    actions.add(
+        {.id = "file.sample", .text = tr("Open the &Sample"), .menu = "file/10", .icon = "graph", .run = [this] {
+             start(tr("Opening the sample…"), tr("The sample could not be opened"), [](ProgressSpan) -> Result<Opened> {
+                 SKEIN_LET(store, openSample());
+                 return Opened{std::move(store)};
+             });
+         }});
+    actions.add({.id = "file.import",
+                 .text = tr("&Import…"),
+                 .menu = "file/20",
+                 .icon = "import",
+                 .keys = {{"Ctrl+I"}},
+                 .run = [this] {
+                     const QStringList paths = QFileDialog::getOpenFileNames(&m_window, tr("Import"), {},
+                                                                             tr("Edge lists (*.csv *.tsv *.txt)"));
                      if (!paths.isEmpty())
                          askToImport(paths);
                  }});
-    actions.add({.id = "file.close", .text = tr("&Close Graph"), .menu = "file/90", .keys = {{"Ctrl+W"}},
+    actions.add({.id = "file.close",
+                 .text = tr("&Close Graph"),
+                 .menu = "file/90",
+                 .keys = {{"Ctrl+W"}},
                  .enabled = [this] { return m_document.isOpen(); },
                  .run = [this] { whenEditsAreSafe([this] { m_document.setStore({}); }); }});
 }
@@ -111,7 +132,8 @@ void StoreOpener::askForNewStore()
 {
     auto* dialog = new FormDialog(&m_window, "newStoreDialog", tr("New graph"), tr("Create"));
     auto* form = new NewStoreForm(tr("My graph"));
-    dialog->body().addWidget(wrappedLabel(tr("A graph is a folder. To work with colleagues, put it in a folder that you share."), "faint"));
+    dialog->body().addWidget(
+        wrappedLabel(tr("A graph is a folder. To work with colleagues, put it in a folder that you share."), "faint"));
     dialog->body().addWidget(form);
     form->setFocus();
     connect(form, &NewStoreForm::validityChanged, dialog, [dialog, form] { dialog->setAcceptable(form->isValid()); });
@@ -135,8 +157,8 @@ void StoreOpener::askToImport(const QStringList& paths)
         if (form)
             form->rememberPlace();
         const auto read = [paths, options = dialog->options(), existing = form ? nullptr : m_document.store(),
-                           path = form ? form->path() : QString(),
-                           creation = form ? form->options() : CreateOptions()](ProgressSpan progress) -> Result<Opened> {
+                           path = form ? form->path() : QString(), creation = form ? form->options() : CreateOptions()](
+                              ProgressSpan progress) -> Result<Opened> {
             SKEIN_LET(lists, readImportFiles(paths, options, progress));
             Opened opened{existing, std::make_shared<const std::vector<EdgeList>>(std::move(lists))};
             if (!existing) {
@@ -150,7 +172,8 @@ void StoreOpener::askToImport(const QStringList& paths)
     openDialog(dialog);
 }
 
-void StoreOpener::start(const QString& activity, const QString& failureTitle, const std::function<Result<Opened>(ProgressSpan)>& work)
+void StoreOpener::start(const QString& activity, const QString& failureTitle,
+                        const std::function<Result<Opened>(ProgressSpan)>& work)
 {
     m_activity = activity;
     m_job.run(work, [this, failureTitle](const Result<Opened>& opened) {
@@ -179,11 +202,14 @@ void StoreOpener::import(const std::shared_ptr<const std::vector<EdgeList>>& lis
     const auto report = std::make_shared<ImportReport>();
     const auto edit = [lists, report](const Snapshot& graph) { return importEdit(*lists, *report)(graph); };
     m_document.edit(tr("Import"), edit, [this, report](const Commit&) {
-        BannerMessage message{report->rejected.empty() ? theme::Tone::Plain : theme::Tone::Warning, describeImport(*report)};
+        BannerMessage message{report->rejected.empty() ? theme::Tone::Plain : theme::Tone::Warning,
+                              describeImport(*report)};
         if (report->warnings.size() == 1)
             message.text += u' ' + report->warnings.first();
         if (report->warnings.size() > 1 || !report->rejected.empty())
-            message.buttons = {{tr("Details"), [this, report] { showLines(&m_window, describeImport(*report), importDetails(*report)); }}};
+            message.buttons = {{tr("Details"), [this, report] {
+                                    showLines(&m_window, describeImport(*report), importDetails(*report));
+                                }}};
         m_banners.withdraw("import");
         m_banners.post("import", message);
         m_document.sync().syncNow();

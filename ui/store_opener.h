@@ -38,7 +38,8 @@ private:
     void open(const QString& path, Relocation relocation);
     void askForNewStore();
     void askToImport(const QStringList& paths);
-    void start(const QString& activity, const QString& failureTitle, const std::function<Result<Opened>(ProgressSpan)>& work);
+    void start(const QString& activity, const QString& failureTitle,
+               const std::function<Result<Opened>(ProgressSpan)>& work);
     void import(const std::shared_ptr<const std::vector<EdgeList>>& lists);
     void runWaiting();
 

@@ -28,7 +28,8 @@ double millisecondsSinceStart()
     const QByteArray status = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
     const auto fields = status.mid(status.lastIndexOf(')') + 2).split(' ');
     if (timespec now{}; fields.size() > startField && clock_gettime(CLOCK_BOOTTIME, &now) == 0)
-        return double(now.tv_sec) * 1e3 + double(now.tv_nsec) / 1e6 - fields[startField].toDouble() * 1e3 / double(sysconf(_SC_CLK_TCK));
+        return double(now.tv_sec) * 1e3 + double(now.tv_nsec) / 1e6 -
+               fields[startField].toDouble() * 1e3 / double(sysconf(_SC_CLK_TCK));
 #endif
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - programLoaded).count();
 }

@@ -40,7 +40,8 @@ CommandLine::CommandLine() : m_app(std::make_unique<CLI::App>("Skein's graphs, f
     m_app->fallthrough();
     m_app->set_version_flag("--version", "skein-cli " SKEIN_VERSION);
     m_app->add_flag("--json", m_json, "Print the result as one JSON value");
-    auto* moved = m_app->add_flag("--moved", m_moved, "When asked: the store was moved here, so keep its waiting edits");
+    auto* moved =
+        m_app->add_flag("--moved", m_moved, "When asked: the store was moved here, so keep its waiting edits");
     m_app->add_flag("--copied", m_copied, "When asked: the store is a separate copy")->excludes(moved);
 }
 

@@ -30,7 +30,8 @@ Status runDump(CommandLine& commands, const DumpArguments& arguments)
         return writeElementLines(*graph, kinds, CommandLine::print);
     bool isFirst = true;
     SKEIN_TRY(writeElementLines(*graph, kinds, [&](std::string_view lines) {
-        std::string items = (std::exchange(isFirst, false) ? '[' : ',') + std::string(lines.substr(0, lines.size() - 1));
+        std::string items =
+            (std::exchange(isFirst, false) ? '[' : ',') + std::string(lines.substr(0, lines.size() - 1));
         std::replace(items.begin(), items.end(), '\n', ',');
         return CommandLine::print(items);
     }));
@@ -68,7 +69,8 @@ Status runApply(CommandLine& commands, const ApplyArguments& arguments)
     }
     const size_t written = commit->written.changes().size();
     if (commands.wantsJson())
-        return CommandLine::printJson({{"records", written}, {"revision", written ? Json(commit->stamp.toString()) : Json()}});
+        return CommandLine::printJson(
+            {{"records", written}, {"revision", written ? Json(commit->stamp.toString()) : Json()}});
     return CommandLine::printLine(
         written == 0 ? QObject::tr("Nothing changed.")
                      : counted(written, QObject::tr("Saved %1 change."), QObject::tr("Saved %1 changes.")));
@@ -120,8 +122,9 @@ Status runImport(CommandLine& commands, const ImportArguments& arguments)
         options.hasHeader = arguments.header == "yes";
     SKEIN_LET(lists, readImportFiles(paths, options, commands.progress()));
     const QString target = toQString(arguments.store);
-    const bool isMissing = !QFileInfo::exists(target) || (QFileInfo(target).isDir() &&
-                                                          QDir(target).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot));
+    const bool isMissing =
+        !QFileInfo::exists(target) ||
+        (QFileInfo(target).isDir() && QDir(target).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot));
     SKEIN_LET(store, isMissing ? commands.create(arguments.store, {}) : commands.open(arguments.store));
     ImportReport report;
     SKEIN_TRY(commands.write(*store, importEdit(lists, report), arguments.author));

@@ -40,7 +40,8 @@ Status runSearch(CommandLine& commands, const SearchArguments& arguments)
             out += '}';
         } else {
             out.append(kindName(element.kind)).append("\t");
-            out += (onOneLine(toQString(graph->id(element))) + u'\t' + displayName(*graph, element)).toStdString() + '\n';
+            out +=
+                (onOneLine(toQString(graph->id(element))) + u'\t' + displayName(*graph, element)).toStdString() + '\n';
         }
     }
     return CommandLine::print(commands.wantsJson() ? out + "]\n" : out);
@@ -54,7 +55,8 @@ void describeLayout(Command& command, std::string& store)
 void appendCoordinate(std::string& out, std::string_view before, float coordinate)
 {
     std::array<char, 64> digits{};
-    const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), coordinate, std::chars_format::fixed).ptr;
+    const char* end =
+        std::to_chars(digits.data(), digits.data() + digits.size(), coordinate, std::chars_format::fixed).ptr;
     out.append(before).append(digits.data(), size_t(end - digits.data()));
 }
 

@@ -11,11 +11,11 @@ Status printInfo(const CommandLine& commands, const Store& store)
     const SnapshotPtr graph = store.snapshot();
     const std::vector<Notice> notices = store.notices();
     if (!commands.wantsJson()) {
-        return CommandLine::printLine(QObject::tr("%1: %2, %3 (%4, version %5, %6)")
-                                          .arg(info.name, countedNodes(graph->count(Kind::Node)),
-                                               countedEdges(graph->count(Kind::Edge)), info.format,
-                                               QString::number(info.formatVersion),
-                                               isComplete(notices) ? QObject::tr("complete") : QObject::tr("incomplete")));
+        return CommandLine::printLine(
+            QObject::tr("%1: %2, %3 (%4, version %5, %6)")
+                .arg(info.name, countedNodes(graph->count(Kind::Node)), countedEdges(graph->count(Kind::Edge)),
+                     info.format, QString::number(info.formatVersion),
+                     isComplete(notices) ? QObject::tr("complete") : QObject::tr("incomplete")));
     }
     Json warnings = Json::array();
     for (const Notice& notice : notices) {

@@ -46,8 +46,11 @@ int runExport(const QCommandLineParser& parser)
 {
     const QStringList sides = parser.value("size").split(u'x');
     const QSize size(sides.first().toInt(), sides.last().toInt());
-    if (sides.size() != 2 || std::min(size.width(), size.height()) < 16 || std::max(size.width(), size.height()) > largestPictureSide)
-        return fail(exitUsage, QObject::tr("--size takes a width and a height from 16 to %1, such as 1600x1000.").arg(largestPictureSide));
+    if (sides.size() != 2 || std::min(size.width(), size.height()) < 16 ||
+        std::max(size.width(), size.height()) > largestPictureSide)
+        return fail(
+            exitUsage,
+            QObject::tr("--size takes a width and a height from 16 to %1, such as 1600x1000.").arg(largestPictureSide));
     if (parser.positionalArguments().size() != 1)
         return fail(exitUsage, QObject::tr("--export needs the path of one store."));
     const Status exported = exportStore(parser.positionalArguments().first(), parser.value("export"), size);
@@ -79,7 +82,8 @@ int main(int argc, char** argv)
 #endif
     QCommandLineParser parser;
     parser.setApplicationDescription(QObject::tr("A graph workbench for investigators and narrative designers."));
-    parser.addPositionalArgument("PATH", QObject::tr("A store, any file inside one, or a CSV file to import."), "[PATH]");
+    parser.addPositionalArgument("PATH", QObject::tr("A store, any file inside one, or a CSV file to import."),
+                                 "[PATH]");
     parser.addOption({"export", QObject::tr("Write the picture to a PNG file and exit."), "FILE"});
     parser.addOption({"size", QObject::tr("The picture's size in pixels."), "WIDTHxHEIGHT", "1600x1000"});
     parser.addOption({{"h", "help"}, QObject::tr("Show this help.")});

@@ -21,7 +21,8 @@ std::vector<Point> packBoxes(const std::vector<Box>& boxes)
 {
     std::vector<size_t> order(boxes.size());
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return boxes[a].size().y > boxes[b].size().y; });
+    std::stable_sort(order.begin(), order.end(),
+                     [&](size_t a, size_t b) { return boxes[a].size().y > boxes[b].size().y; });
     const auto roomFor = [&](size_t box) { return boxes[box].size() + Point{componentGap, componentGap}; };
     double area = 0;
     for (size_t box = 0; box < boxes.size(); ++box)
@@ -62,7 +63,8 @@ std::vector<Point> arrange(const WeightedGraph& graph, ProgressSpan progress)
         for (Index position = 0; position < members[component].size(); ++position)
             rank[members[component][position]] = position;
     }
-    std::stable_sort(bySize.begin(), bySize.end(), [&](Index a, Index b) { return members[a].size() > members[b].size(); });
+    std::stable_sort(bySize.begin(), bySize.end(),
+                     [&](Index a, Index b) { return members[a].size() > members[b].size(); });
     std::vector<size_t> sizes;
     sizes.reserve(bySize.size());
     for (const Index component : bySize)
@@ -74,7 +76,8 @@ std::vector<Point> arrange(const WeightedGraph& graph, ProgressSpan progress)
         const auto nodes = members[bySize[position]];
         const WeightedGraph part = components.count > 1 ? graph.part(nodes, rank) : WeightedGraph();
         const WeightedGraph& component = components.count > 1 ? part : graph;
-        const auto local = isLargeAndDense(component) ? layOutBySampling(component, share) : layOutWithSprings(component, share);
+        const auto local =
+            isLargeAndDense(component) ? layOutBySampling(component, share) : layOutWithSprings(component, share);
         for (size_t member = 0; member < nodes.size(); ++member)
             boxes[bySize[position]].include(points[nodes[member]] = local[member]);
     };

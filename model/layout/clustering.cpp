@@ -94,7 +94,8 @@ Grouping findCommunities(const WeightedGraph& graph)
     WeightedGraph contracted;
     const WeightedGraph* level = &graph;
     for (;; level = &contracted) {
-        const Grouping step = Grouping::fromLabels(moveNodesGreedily(*level, std::numeric_limits<float>::max(), rounds));
+        const Grouping step =
+            Grouping::fromLabels(moveNodesGreedily(*level, std::numeric_limits<float>::max(), rounds));
         if (step.count == level->size())
             break;
         for (Index& group : result.groupOf)

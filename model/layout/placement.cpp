@@ -179,9 +179,9 @@ Result<Placement> layOut(const Snapshot& graph, const Placement& before, LayoutO
     for (Index position = 0; position < nodes.size(); ++position) {
         const NodePlace old = before[nodes[position]];
         const bool hasCommunity = options.withCommunities && weighted.degree(position) > 0;
-        placement.set(nodes[position], {points[position] + shift,
-                                        hasCommunity ? firstCommunity + communities.groupOf[position] : noIndex, true,
-                                        old.pin});
+        placement.set(nodes[position],
+                      {points[position] + shift,
+                       hasCommunity ? firstCommunity + communities.groupOf[position] : noIndex, true, old.pin});
     }
     return placement;
 }

@@ -112,11 +112,12 @@ private:
         } else {
             const bool across = box.size().x > box.size().y;
             const auto first = bodies.begin();
-            auto middle = uint32_t(std::partition(first + begin, first + end,
-                                                  [&](const Body& body) {
-                                                      return across ? body.at.x < box.centre().x : body.at.y < box.centre().y;
-                                                  }) -
-                                   first);
+            auto middle =
+                uint32_t(std::partition(first + begin, first + end,
+                                        [&](const Body& body) {
+                                            return across ? body.at.x < box.centre().x : body.at.y < box.centre().y;
+                                        }) -
+                         first);
             if (middle == begin || middle == end)
                 middle = (begin + end) / 2;
             split(begin, middle);

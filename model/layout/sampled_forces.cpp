@@ -53,8 +53,13 @@ void relaxBySampling(const WeightedGraph& graph, float repulsion, std::vector<Po
     const size_t sliceSize = graph.neighbours.size() < 40'000 ? graph.size() : graph.size() / 16 + 1;
     std::vector<Point> next(points.size());
     for (int pass = 0; pass < passes && !progress.isCancelled(); ++pass) {
-        const SampledPass step{graph,     points, next, uint64_t(pass) + graph.size(), isCoarse ? 32U : 10U,
-                               repulsion, 1 - float(pass) / float(passes)};
+        const SampledPass step{graph,
+                               points,
+                               next,
+                               uint64_t(pass) + graph.size(),
+                               isCoarse ? 32U : 10U,
+                               repulsion,
+                               1 - float(pass) / float(passes)};
         parallelSlices(graph.size(), sliceSize, [&](size_t begin, size_t end) { step.move(begin, end); });
         points.swap(next);
         progress.report(size_t(pass), size_t(passes));

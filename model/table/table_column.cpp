@@ -23,9 +23,16 @@ std::vector<TableColumn> TableColumn::allFor(const Snapshot& graph, Kind kind)
 
 QString TableColumn::title() const
 {
-    static constexpr std::array titles = {
-        QT_TR_NOOP("Name"), QT_TR_NOOP("Labels"), QT_TR_NOOP("Edges"),      QT_TR_NOOP("From"),    QT_TR_NOOP("Type"),
-        QT_TR_NOOP("To"),   "",                   QT_TR_NOOP("Changed by"), QT_TR_NOOP("Changed"), QT_TR_NOOP("Id")};
+    static constexpr std::array titles = {QT_TR_NOOP("Name"),
+                                          QT_TR_NOOP("Labels"),
+                                          QT_TR_NOOP("Edges"),
+                                          QT_TR_NOOP("From"),
+                                          QT_TR_NOOP("Type"),
+                                          QT_TR_NOOP("To"),
+                                          "",
+                                          QT_TR_NOOP("Changed by"),
+                                          QT_TR_NOOP("Changed"),
+                                          QT_TR_NOOP("Id")};
     return source == Source::Property ? displayKey(key) : QObject::tr(titles.at(size_t(source)));
 }
 

@@ -40,7 +40,8 @@ SortKeyOf keyByName(const std::vector<Index>& elements, const std::function<Name
             names.push_back(number);
         }
     }
-    sortByKey(names, [](std::string& out, Index name) { appendTextSortKey(out, Name::fromNumber(name).text()); }, false);
+    sortByKey(
+        names, [](std::string& out, Index name) { appendTextSortKey(out, Name::fromNumber(name).text()); }, false);
     return [nameOf, ranks = positionsIn(names, Index(seen.size()))](std::string& out, Index element) {
         if (const Name name = nameOf(element); !name.isEmpty())
             appendNumberSortKey(out, ranks[name.number()]);
@@ -77,7 +78,8 @@ SortKeyOf keyFor(const Snapshot& graph, Kind kind, const TableColumn& column, co
     case Source::Type:
         return keyByName(rows.elements, [version](Index edge) { return version(edge).type(); });
     case Source::Author:
-        return keyByName(rows.elements, [&graph, version](Index element) { return graph.origin(version(element)).author; });
+        return keyByName(rows.elements,
+                         [&graph, version](Index element) { return graph.origin(version(element)).author; });
     case Source::Time:
         return [version](std::string& out, Index element) {
             appendNumberSortKey(out, uint64_t(std::max<Micros>(version(element).time, 0)));

@@ -16,7 +16,8 @@ bool isDigit(char c)
 
 std::string_view takeWhile(std::string_view& text, bool (*accept)(char))
 {
-    const std::string_view taken = text.substr(0, size_t(std::find_if_not(text.begin(), text.end(), accept) - text.begin()));
+    const std::string_view taken =
+        text.substr(0, size_t(std::find_if_not(text.begin(), text.end(), accept) - text.begin()));
     text.remove_prefix(taken.size());
     return taken;
 }
@@ -37,8 +38,9 @@ std::string twoDigits(std::string_view digits)
 
 std::optional<std::string> monthNumber(std::string_view word)
 {
-    constexpr std::array<std::string_view, 12> months = {"january", "february", "march",     "april",   "may",      "june",
-                                                         "july",    "august",   "september", "october", "november", "december"};
+    constexpr std::array<std::string_view, 12> months = {"january",   "february", "march",    "april",
+                                                         "may",       "june",     "july",     "august",
+                                                         "september", "october",  "november", "december"};
     const std::string lower = asciiLower(word);
     for (size_t month = 0; month < months.size(); ++month) {
         if (lower.size() >= 3 && months[month].starts_with(lower))

@@ -56,8 +56,8 @@ ColumnType ColumnType::infer(const Table& table, std::span<const size_t> rows, s
         return {Reading::Boolean};
 
     // A few notes such as "n/a" do not make a column of amounts into text, but codes such as 0042 do.
-    const auto filled = size_t(
-        std::count_if(rows.begin(), rows.end(), [&](size_t row) { return !table.cell(row, column).empty(); }));
+    const auto filled =
+        size_t(std::count_if(rows.begin(), rows.end(), [&](size_t row) { return !table.cell(row, column).empty(); }));
     const size_t tolerated = filled / 4;
     for (const bool asDates : {false, true}) {
         RivalReadings rivals;
@@ -79,7 +79,8 @@ ColumnType ColumnType::infer(const Table& table, std::span<const size_t> rows, s
             continue;
 
         const auto example = [&](size_t row) {
-            return QObject::tr("%1 on line %2").arg(inQuotes(table.cell(row, column)), QString::number(table.line(row)));
+            return QObject::tr("%1 on line %2")
+                .arg(inQuotes(table.cell(row, column)), QString::number(table.line(row)));
         };
         // Where commas separate the cells, the decimal mark is the point unless a cell shows otherwise.
         const bool settledBySeparator = !asDates && table.separator == ',' && rivals.misfits[0] == fitNeither;

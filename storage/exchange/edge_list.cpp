@@ -77,7 +77,8 @@ Result<EdgeList> EdgeList::read(const QString& path, const EdgeListOptions& opti
     list.m_fileName = fileNameOf(path);
     std::tie(list.m_fromColumn, list.m_toColumn) = ends;
     if (header.titleRows > 0) {
-        list.m_report.warnings << counted(header.titleRows, QObject::tr("%1 line above the table was taken as a title."),
+        list.m_report.warnings << counted(header.titleRows,
+                                          QObject::tr("%1 line above the table was taken as a title."),
                                           QObject::tr("%1 lines above the table were taken as a title."));
     }
     if (!header.row && !options.hasHeader)
@@ -99,7 +100,8 @@ void EdgeList::chooseRows(const Table& table, const TableHeader& header, std::ve
         const std::string_view to = table.cell(row, m_toColumn);
         QString reason;
         if (table.width(row) > columns) {
-            reason = QObject::tr("The row has %1 cells, but the table has %2 columns.").arg(table.width(row)).arg(columns);
+            reason =
+                QObject::tr("The row has %1 cells, but the table has %2 columns.").arg(table.width(row)).arg(columns);
         } else if (from.empty() || to.empty()) {
             reason = (from.empty() ? QObject::tr("The row has no source: column %1 is empty.")
                                    : QObject::tr("The row has no target: column %1 is empty."))
@@ -183,7 +185,8 @@ void EdgeList::packEdges(const Table& table, const TableHeader& header, std::spa
     if (repeats > 0) {
         m_report.warnings << counted(repeats,
                                      QObject::tr("%1 row, on line %2, is identical to an earlier one. Both were kept."),
-                                     QObject::tr("%1 rows are identical to earlier ones, the first on line %2. All were kept."))
+                                     QObject::tr(
+                                         "%1 rows are identical to earlier ones, the first on line %2. All were kept."))
                                  .arg(firstRepeat);
     }
 }
@@ -234,7 +237,8 @@ ChangeSet EdgeList::additionsTo(const Snapshot& graph, std::span<const EdgeList>
     }
     report.nodesAdded = nodesAdded.size();
     if (report.edgesAlreadyThere > 0) {
-        report.warnings << counted(report.edgesAlreadyThere, QObject::tr("%1 row was imported before, and was left as it is."),
+        report.warnings << counted(report.edgesAlreadyThere,
+                                   QObject::tr("%1 row was imported before, and was left as it is."),
                                    QObject::tr("%1 rows were imported before, and were left as they are."));
     }
     return changes;

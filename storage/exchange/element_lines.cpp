@@ -76,7 +76,8 @@ Status addVectorLine(const LineParser& line, std::string_view owner, bool delete
 Status addElementLine(LineParser& line, ChangeSet& changes)
 {
     if (line.has(Field::Unknown))
-        return badLine(QObject::tr("The field %1 is not known. Properties go in “props”.").arg(inQuotes(line.unknownName())));
+        return badLine(
+            QObject::tr("The field %1 is not known. Properties go in “props”.").arg(inQuotes(line.unknownName())));
     const auto kind = kindNamed(line.text(Field::Kind).value_or(""));
     if (!kind)
         return badLine(QObject::tr("The field “kind” must be “node”, “edge” or “vector”."));

@@ -101,9 +101,10 @@ public:
                                        path});
         }
         if (m_torn) {
-            reading.notices.push_back({NoticeCode::TornTail,
-                                       QObject::tr("Skipped. The last line is unfinished; the rest may still be syncing."),
-                                       path, m_lines + 1});
+            reading.notices.push_back(
+                {NoticeCode::TornTail,
+                 QObject::tr("Skipped. The last line is unfinished; the rest may still be syncing."), path,
+                 m_lines + 1});
         }
         if (reading.failure) {
             reading.notices.push_back({NoticeCode::Unreadable,

@@ -90,9 +90,10 @@ std::vector<Notice> FolderLoader::notices() const
         if (file.isCopy && reading.records > 0) {
             const size_t added = known->second.recordsAdded;
             notices.push_back({NoticeCode::ConflictCopy,
-                               added == 0 ? QObject::tr("A conflict copy that adds nothing to the other files.")
-                                          : counted(added, QObject::tr("A conflict copy that adds %1 record to the graph."),
-                                                    QObject::tr("A conflict copy that adds %1 records to the graph.")),
+                               added == 0
+                                   ? QObject::tr("A conflict copy that adds nothing to the other files.")
+                                   : counted(added, QObject::tr("A conflict copy that adds %1 record to the graph."),
+                                             QObject::tr("A conflict copy that adds %1 records to the graph.")),
                                file.path});
         }
         notices.insert(notices.end(), reading.notices.begin(), reading.notices.end());

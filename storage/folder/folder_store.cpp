@@ -66,8 +66,9 @@ Status FolderStore::create(const QString& root, const CreateOptions& options)
 }
 
 FolderStore::FolderStore(Device device, const QString& root, const Manifest& manifest)
-    : m_device(std::move(device)), m_root(root), m_storeId(manifest.id), m_loader(*m_device.files, root, m_graph),
-      m_info{QStringLiteral("folder"), manifest.version, manifest.name, root, {}}
+    : m_device(std::move(device)), m_root(root), m_storeId(manifest.id),
+      m_loader(*m_device.files, root, m_graph), m_info{
+                                                    QStringLiteral("folder"), manifest.version, manifest.name, root, {}}
 {
 }
 
@@ -146,8 +147,9 @@ void FolderStore::mergeParts(std::span<const JournalPart> parts)
     for (const JournalPart& part : parts) {
         std::string lines;
         if (const Status read = m_journal->readLines(part, lines); !read) {
-            addLastingNotice({NoticeCode::Missing,
-                              QObject::tr("Some of this device's edits could not be read. %1").arg(read.error().text())});
+            addLastingNotice(
+                {NoticeCode::Missing,
+                 QObject::tr("Some of this device's edits could not be read. %1").arg(read.error().text())});
             continue;
         }
         batch.parseUnpadded(std::move(lines), part.place);
@@ -171,10 +173,10 @@ Result<Commit> FolderStore::commit(const Edit& edit, Name author, ProgressSpan p
         SKEIN_TRY(session.takeNewWriterId(m_device.machineId));
     const Name writer(session.state().writer.toStdString());
     const size_t count = changes.changes().size();
-    const FolderTransaction transaction{
-        changes, *before,
-        m_graph.withBuilder([&](GraphBuilder& builder) { return builder.nextStamp(m_device.now(), writer); }),
-        Origin{writer, author, 1, randomNumber() | 1, count}};
+    const FolderTransaction transaction{changes, *before, m_graph.withBuilder([&](GraphBuilder& builder) {
+                                            return builder.nextStamp(m_device.now(), writer);
+                                        }),
+                                        Origin{writer, author, 1, randomNumber() | 1, count}};
     SKEIN_LET(parts, transaction.encode(progress.part(0, 0.7)));
     SKEIN_TRY(session.addTransaction(parts));
     m_partsMerged = session.state().parts.size();

@@ -22,8 +22,8 @@ std::string planLabel(const PublishPlan& plan)
     for (const Piece& piece : plan.pieces) {
         packing::putBytes(label, piece.place.directory());
         packing::putBytes(label, piece.name.writer.toStdString());
-        for (const qint64 number : {qint64(piece.name.shard - everyShard), qint64(piece.name.sequence), piece.fileOffset,
-                                    qint64(piece.size), piece.firstPart, piece.endPart})
+        for (const qint64 number : {qint64(piece.name.shard - everyShard), qint64(piece.name.sequence),
+                                    piece.fileOffset, qint64(piece.size), piece.firstPart, piece.endPart})
             packing::putNumber(label, uint64_t(number));
     }
     return label;
@@ -107,7 +107,8 @@ Status Journal::readLines(const JournalPart& part, std::string& out) const
 {
     SKEIN_LET(compressed, m_log.read(part.offset, part.size, part.hash));
     if (!decompress(compressed, out))
-        return Error{ErrorCode::BadInput, QObject::tr("The file is damaged near byte %1.").arg(part.offset), m_log.path()};
+        return Error{ErrorCode::BadInput, QObject::tr("The file is damaged near byte %1.").arg(part.offset),
+                     m_log.path()};
     return {};
 }
 

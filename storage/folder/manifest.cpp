@@ -25,9 +25,9 @@ Result<Manifest> readOneManifest(FileSystem& files, const QString& path)
     }
     if (const std::string format = textField(document, "format"); format != formatName) {
         return refusal(ErrorCode::NotAStore,
-                       format.empty() ? QObject::tr("This is not a graph-ted-db folder: the file names no format.")
-                                      : QObject::tr("This is not a graph-ted-db folder: its format is %1.")
-                                            .arg(inQuotes(format)));
+                       format.empty()
+                           ? QObject::tr("This is not a graph-ted-db folder: the file names no format.")
+                           : QObject::tr("This is not a graph-ted-db folder: its format is %1.").arg(inQuotes(format)));
     }
     const int64_t version = numberField(document, "format_version");
     if (version > Manifest::newestVersion) {

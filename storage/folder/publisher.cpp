@@ -65,8 +65,8 @@ Status Publisher::prepare()
     m_scan = std::move(scan);
     SKEIN_LET(session, m_journal.open());
     const Journal::State& state = session.state();
-    if (!state.parts.empty() && (state.writer.isEmpty() || state.machineId != m_device.machineId ||
-                                 hasForeignFilesUnderOurId(state, m_scan)))
+    if (!state.parts.empty() &&
+        (state.writer.isEmpty() || state.machineId != m_device.machineId || hasForeignFilesUnderOurId(state, m_scan)))
         return session.takeNewWriterId(m_device.machineId);
     return {};
 }

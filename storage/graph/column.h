@@ -68,7 +68,10 @@ public:
         }
     }
     /// From now on, writes leave the present blocks alone.
-    void freeze() { m_owned.assign(m_owned.size(), false); }
+    void freeze()
+    {
+        m_owned.assign(m_owned.size(), false);
+    }
 
     /// True if the block holding `row` is the very same in both, so that a comparison can skip it.
     bool sharesBlock(const Column& other, size_t row) const

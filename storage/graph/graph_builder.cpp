@@ -151,8 +151,9 @@ bool GraphBuilder::isRepeat(const Record& record, Index version) const
 uint64_t GraphBuilder::fingerprint(const Record& record, Index element)
 {
     const Change& change = record.change;
-    return hashBytes(change.content.packed(), absl::HashOf(element, record.time, record.counter, record.origin,
-                                                           change.deleted, change.type, change.from.low, change.to.low));
+    return hashBytes(change.content.packed(),
+                     absl::HashOf(element, record.time, record.counter, record.origin, change.deleted, change.type,
+                                  change.from.low, change.to.low));
 }
 
 Index GraphBuilder::append(const Record& record, Index element)

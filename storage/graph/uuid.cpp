@@ -56,7 +56,8 @@ std::optional<Uuid> Uuid::parseCanonical(std::string_view text)
         return std::nullopt;
     const auto eight = [&](size_t at) { return uint64_t(qFromBigEndian<quint64>(text.data() + at)); };
     const auto twoFours = [&](size_t at) {
-        return uint64_t(qFromBigEndian<quint32>(text.data() + at)) << 32 | qFromBigEndian<quint32>(text.data() + at + 5);
+        return uint64_t(qFromBigEndian<quint32>(text.data() + at)) << 32 |
+               qFromBigEndian<quint32>(text.data() + at + 5);
     };
     uint64_t wrong = 0;
     Uuid id{readHex(eight(0), wrong) << 32, readHex(twoFours(19), wrong) << 32};

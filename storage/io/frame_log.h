@@ -26,7 +26,10 @@ public:
     Result<Frame> append(uint32_t type, std::string label, std::string_view body = {});
     /// Fails if the bytes do not have that hash.
     Result<std::string> read(qint64 offset, size_t size, uint64_t hash) const;
-    Result<std::string> body(const Frame& frame) const { return read(frame.bodyOffset, frame.bodySize, frame.bodyHash); }
+    Result<std::string> body(const Frame& frame) const
+    {
+        return read(frame.bodyOffset, frame.bodySize, frame.bodyHash);
+    }
 
     /// Where the last unreadable stretch ends, or 0.
     qint64 damageEnd() const { return m_damageEnd; }

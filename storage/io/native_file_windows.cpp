@@ -73,8 +73,8 @@ std::error_code NativeFile::write(std::string_view bytes) const
 {
     std::error_code error;
     for (DWORD count = 0; !error && !bytes.empty(); bytes.remove_prefix(count)) {
-        error = outcome(
-            WriteFile(handleOf(m_handle), bytes.data(), DWORD(std::min(bytes.size(), largestTransfer)), &count, nullptr));
+        error = outcome(WriteFile(handleOf(m_handle), bytes.data(), DWORD(std::min(bytes.size(), largestTransfer)),
+                                  &count, nullptr));
     }
     return error;
 }

@@ -17,9 +17,9 @@ namespace ondemand = simdjson::ondemand;
 static_assert(LineParser::padding >= simdjson::SIMDJSON_PADDING);
 
 constexpr std::array<std::string_view, size_t(Field::Unknown)> fieldNames = {
-    "id",       "v",        "updated_at", "updated_by", "writer", "counter", "type",   "from",
-    "to",       "props",    "labels",     "kind",       "key",    "tx",      "tx_size", "replaces",
-    "property", "dim",      "dtype",      "vec",        "values", "delete",  "gtsig"};
+    "id",       "v",     "updated_at", "updated_by", "writer", "counter", "type",    "from",
+    "to",       "props", "labels",     "kind",       "key",    "tx",      "tx_size", "replaces",
+    "property", "dim",   "dtype",      "vec",        "values", "delete",  "gtsig"};
 
 Field fieldNamed(std::string_view name)
 {

@@ -153,8 +153,9 @@ RecordReader::Outcome RecordReader::read(std::string_view line, const RecordPlac
 
 bool RecordReader::refuse(Field field)
 {
-    m_problem = (m_line.has(field) ? QObject::tr("The field %1 is not valid.") : QObject::tr("The field %1 is missing."))
-                    .arg(inQuotes(fieldName(field)));
+    m_problem =
+        (m_line.has(field) ? QObject::tr("The field %1 is not valid.") : QObject::tr("The field %1 is missing."))
+            .arg(inQuotes(fieldName(field)));
     return false;
 }
 

@@ -9,33 +9,74 @@ void addSelectionActions(ActionRegistry& actions, Document& document)
 {
     const auto isOpen = [&] { return document.isOpen(); };
     const auto hasSelection = [&] { return !document.selection().isEmpty(); };
-    actions.add({.id = "select.all", .text = QObject::tr("Select &All"), .menu = "edit/50", .keys = {QKeySequence::SelectAll},
-                 .enabled = isOpen, .run = [&] { document.selectInBackground(Selection::allOf); }});
-    actions.add({.id = "select.none", .text = QObject::tr("Select N&othing"), .menu = "edit/50", .keys = {{"Ctrl+Shift+A"}},
-                 .enabled = hasSelection, .run = [&] { document.select({}); }});
-    actions.add({.id = "select.neighbours", .text = QObject::tr("Select Nei&ghbours Too"), .menu = "edit/50",
-                 .icon = "neighbours", .keys = {{"Ctrl+G"}}, .enabled = hasSelection, .run = [&] {
-                     document.selectInBackground([chosen = document.selection()](const Snapshot& graph) { return chosen.withNeighbours(graph); });
+    actions.add({.id = "select.all",
+                 .text = QObject::tr("Select &All"),
+                 .menu = "edit/50",
+                 .keys = {QKeySequence::SelectAll},
+                 .enabled = isOpen,
+                 .run = [&] { document.selectInBackground(Selection::allOf); }});
+    actions.add({.id = "select.none",
+                 .text = QObject::tr("Select N&othing"),
+                 .menu = "edit/50",
+                 .keys = {{"Ctrl+Shift+A"}},
+                 .enabled = hasSelection,
+                 .run = [&] { document.select({}); }});
+    actions.add({.id = "select.neighbours",
+                 .text = QObject::tr("Select Nei&ghbours Too"),
+                 .menu = "edit/50",
+                 .icon = "neighbours",
+                 .keys = {{"Ctrl+G"}},
+                 .enabled = hasSelection,
+                 .run = [&] {
+                     document.selectInBackground([chosen = document.selection()](const Snapshot& graph) {
+                         return chosen.withNeighbours(graph);
+                     });
                  }});
 }
 
 void addCameraActions(ActionRegistry& actions, Document& document, CanvasView& canvas, CanvasInput& input)
 {
     const auto hasPicture = [&] { return document.layout().placement() != nullptr; };
-    const auto addTool = [&](const char* id, const QString& text, const char* icon, const char* key, CanvasInput::Tool tool) {
-        actions.add({.id = id, .text = text, .menu = "view/10", .icon = icon, .keys = {{key}}, .enabled = hasPicture,
-                     .checked = [&input, tool] { return input.tool() == tool; }, .run = [&input, tool] { input.setTool(tool); }});
+    const auto addTool = [&](const char* id, const QString& text, const char* icon, const char* key,
+                             CanvasInput::Tool tool) {
+        actions.add({.id = id,
+                     .text = text,
+                     .menu = "view/10",
+                     .icon = icon,
+                     .keys = {{key}},
+                     .enabled = hasPicture,
+                     .checked = [&input, tool] { return input.tool() == tool; },
+                     .run = [&input, tool] { input.setTool(tool); }});
     };
     addTool("tool.move", QObject::tr("Drag to &Move"), "pointer", "Alt+1", CanvasInput::Tool::Move);
     addTool("tool.select", QObject::tr("Drag to &Select"), "band", "Alt+2", CanvasInput::Tool::Select);
-    actions.add({.id = "view.zoomIn", .text = QObject::tr("Zoom &In"), .menu = "view/20", .icon = "zoom-in",
-                 .keys = {{"Ctrl++"}, {"Ctrl+="}}, .enabled = hasPicture, .run = [&] { canvas.zoomBy(1.5); }});
-    actions.add({.id = "view.zoomOut", .text = QObject::tr("Zoom &Out"), .menu = "view/20", .icon = "zoom-out",
-                 .keys = {{"Ctrl+-"}}, .enabled = hasPicture, .run = [&] { canvas.zoomBy(1 / 1.5); }});
-    actions.add({.id = "view.fit", .text = QObject::tr("&Fit the Whole Graph"), .menu = "view/20", .icon = "fit",
-                 .keys = {{"Ctrl+0"}}, .enabled = hasPicture, .run = [&] { canvas.fitAll(); }});
-    actions.add({.id = "view.showSelection", .text = QObject::tr("&Zoom to the Selection"), .menu = "view/20", .icon = "target",
-                 .keys = {{"Ctrl+J"}}, .enabled = [&, hasPicture] { return hasPicture() && !document.selection().isEmpty(); },
+    actions.add({.id = "view.zoomIn",
+                 .text = QObject::tr("Zoom &In"),
+                 .menu = "view/20",
+                 .icon = "zoom-in",
+                 .keys = {{"Ctrl++"}, {"Ctrl+="}},
+                 .enabled = hasPicture,
+                 .run = [&] { canvas.zoomBy(1.5); }});
+    actions.add({.id = "view.zoomOut",
+                 .text = QObject::tr("Zoom &Out"),
+                 .menu = "view/20",
+                 .icon = "zoom-out",
+                 .keys = {{"Ctrl+-"}},
+                 .enabled = hasPicture,
+                 .run = [&] { canvas.zoomBy(1 / 1.5); }});
+    actions.add({.id = "view.fit",
+                 .text = QObject::tr("&Fit the Whole Graph"),
+                 .menu = "view/20",
+                 .icon = "fit",
+                 .keys = {{"Ctrl+0"}},
+                 .enabled = hasPicture,
+                 .run = [&] { canvas.fitAll(); }});
+    actions.add({.id = "view.showSelection",
+                 .text = QObject::tr("&Zoom to the Selection"),
+                 .menu = "view/20",
+                 .icon = "target",
+                 .keys = {{"Ctrl+J"}},
+                 .enabled = [&, hasPicture] { return hasPicture() && !document.selection().isEmpty(); },
                  .run = [&] { canvas.showSelection(true); }});
 }
 
@@ -43,23 +84,35 @@ void addStyleActions(ActionRegistry& actions, Document& document)
 {
     const auto isOpen = [&] { return document.isOpen(); };
     const auto addColouring = [&](const char* id, const QString& text, ViewStyle::Colouring colouring) {
-        actions.add({.id = id, .text = text, .menu = "view/30", .enabled = isOpen,
-                     .checked = [&document, colouring] { return ViewStyle::of(*document.graph()).colouring == colouring; },
-                     .run = [&document, colouring] {
-                         changeStyle(document, QObject::tr("Change the colours"), [colouring](ViewStyle& style) { style.colouring = colouring; });
-                     }});
+        actions.add(
+            {.id = id,
+             .text = text,
+             .menu = "view/30",
+             .enabled = isOpen,
+             .checked = [&document, colouring] { return ViewStyle::of(*document.graph()).colouring == colouring; },
+             .run =
+                 [&document, colouring] {
+                     changeStyle(document, QObject::tr("Change the colours"),
+                                 [colouring](ViewStyle& style) { style.colouring = colouring; });
+                 }});
     };
     addColouring("style.automatic", QObject::tr("Colour &Automatically"), ViewStyle::Colouring::Automatic);
     addColouring("style.label", QObject::tr("Colour by &Label"), ViewStyle::Colouring::Label);
     addColouring("style.community", QObject::tr("Colour by &Community"), ViewStyle::Colouring::Community);
     const auto addSwitch = [&](const char* id, const QString& text, const QString& step, bool ViewStyle::*setting) {
-        actions.add({.id = id, .text = text, .menu = "view/40", .enabled = isOpen,
+        actions.add({.id = id,
+                     .text = text,
+                     .menu = "view/40",
+                     .enabled = isOpen,
                      .checked = [&document, setting] { return ViewStyle::of(*document.graph()).*setting; },
-                     .run = [&document, step, setting] {
-                         changeStyle(document, step, [setting](ViewStyle& style) { style.*setting = !(style.*setting); });
-                     }});
+                     .run =
+                         [&document, step, setting] {
+                             changeStyle(document, step,
+                                         [setting](ViewStyle& style) { style.*setting = !(style.*setting); });
+                         }});
     };
-    addSwitch("style.size", QObject::tr("Size by Number of &Edges"), QObject::tr("Change the sizes"), &ViewStyle::sizeByDegree);
+    addSwitch("style.size", QObject::tr("Size by Number of &Edges"), QObject::tr("Change the sizes"),
+              &ViewStyle::sizeByDegree);
     addSwitch("style.names", QObject::tr("Show &Names"), QObject::tr("Show or hide names"), &ViewStyle::showNames);
 }
 
@@ -70,20 +123,37 @@ void addLayoutActions(ActionRegistry& actions, Document& document)
     const auto mayHave = [&](bool pinned) {
         return [&document, &layout, pinned] {
             const auto nodes = document.selection().nodes();
-            return layout.placement() && (nodes.size() > 200 || std::any_of(nodes.begin(), nodes.end(), [&](Index node) {
-                                              return (*layout.placement())[node].pin.has_value() == pinned;
-                                          }));
+            return layout.placement() &&
+                   (nodes.size() > 200 || std::any_of(nodes.begin(), nodes.end(), [&](Index node) {
+                        return (*layout.placement())[node].pin.has_value() == pinned;
+                    }));
         };
     };
-    actions.add({.id = "layout.pin", .text = QObject::tr("&Pin in Place"), .menu = "layout/10", .icon = "pin", .keys = {{"Ctrl+."}},
-                 .enabled = mayHave(false), .run = [&] { pinNodes(document, document.selection()); }});
-    actions.add({.id = "layout.unpin", .text = QObject::tr("&Unpin"), .menu = "layout/10", .keys = {{"Ctrl+,"}},
-                 .enabled = mayHave(true), .run = [&] { unpinNodes(document, document.selection()); }});
-    actions.add({.id = "layout.again", .text = QObject::tr("&Lay Out Again"), .menu = "layout/20", .icon = "layout",
-                 .keys = {{"Ctrl+L"}}, .enabled = [&] { return document.graph()->count(Kind::Node) > 0; },
+    actions.add({.id = "layout.pin",
+                 .text = QObject::tr("&Pin in Place"),
+                 .menu = "layout/10",
+                 .icon = "pin",
+                 .keys = {{"Ctrl+."}},
+                 .enabled = mayHave(false),
+                 .run = [&] { pinNodes(document, document.selection()); }});
+    actions.add({.id = "layout.unpin",
+                 .text = QObject::tr("&Unpin"),
+                 .menu = "layout/10",
+                 .keys = {{"Ctrl+,"}},
+                 .enabled = mayHave(true),
+                 .run = [&] { unpinNodes(document, document.selection()); }});
+    actions.add({.id = "layout.again",
+                 .text = QObject::tr("&Lay Out Again"),
+                 .menu = "layout/20",
+                 .icon = "layout",
+                 .keys = {{"Ctrl+L"}},
+                 .enabled = [&] { return document.graph()->count(Kind::Node) > 0; },
                  .run = [&] { layout.layOutAgain(); }});
-    actions.add({.id = "layout.stop", .text = QObject::tr("&Stop Laying Out"), .menu = "layout/20",
-                 .enabled = [&] { return layout.isWorking(); }, .run = [&] { layout.stop(); }});
+    actions.add({.id = "layout.stop",
+                 .text = QObject::tr("&Stop Laying Out"),
+                 .menu = "layout/20",
+                 .enabled = [&] { return layout.isWorking(); },
+                 .run = [&] { layout.stop(); }});
 }
 
 } // namespace

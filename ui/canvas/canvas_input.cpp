@@ -19,7 +19,8 @@ bool addsToSelection(Qt::KeyboardModifiers modifiers)
 
 } // namespace
 
-CanvasInput::CanvasInput(Document& document, CanvasView& canvas) : QObject(&canvas), m_document(document), m_canvas(canvas)
+CanvasInput::CanvasInput(Document& document, CanvasView& canvas)
+    : QObject(&canvas), m_document(document), m_canvas(canvas)
 {
     canvas.installEventFilter(this);
     connect(&document, &Document::storeChanged, this, [this] { m_gesture = Gesture::None; });
@@ -104,7 +105,8 @@ CanvasInput::Gesture CanvasInput::gestureFor(Qt::KeyboardModifiers modifiers)
 void CanvasInput::move(const QMouseEvent& event)
 {
     const QPointF at = event.position();
-    if (m_gesture == Gesture::Undecided && (at - m_pressedAt).manhattanLength() >= QApplication::startDragDistance() / 2)
+    if (m_gesture == Gesture::Undecided &&
+        (at - m_pressedAt).manhattanLength() >= QApplication::startDragDistance() / 2)
         m_gesture = gestureFor(event.modifiers());
     Camera camera = m_canvas.camera();
     switch (m_gesture) {
@@ -177,7 +179,8 @@ void CanvasInput::selectInBand(const QRectF& band, bool adds)
     Box box;
     box.include(m_canvas.camera().pointAt(band.topLeft()));
     box.include(m_canvas.camera().pointAt(band.bottomRight()));
-    m_document.selectInBackground([placement, box, kept = adds ? m_document.selection() : Selection()](const Snapshot& graph) {
+    m_document.selectInBackground([placement, box,
+                                   kept = adds ? m_document.selection() : Selection()](const Snapshot& graph) {
         std::vector<Index> inside;
         graph.forEachLive(Kind::Node, [&](const Version& node) {
             if (const NodePlace place = (*placement)[node.element]; place.isPlaced && box.contains(place.position()))
@@ -218,7 +221,8 @@ bool CanvasInput::key(const QKeyEvent& event)
     } else if (pressed >= Qt::Key_Left && pressed <= Qt::Key_Down) {
         Camera camera = m_canvas.camera();
         const QPointF step = QPointF((pressed == Qt::Key_Right) - (pressed == Qt::Key_Left),
-                                     (pressed == Qt::Key_Down) - (pressed == Qt::Key_Up)) / camera.scale;
+                                     (pressed == Qt::Key_Down) - (pressed == Qt::Key_Up)) /
+                             camera.scale;
         if (!event.modifiers().testFlag(Qt::ShiftModifier)) {
             camera.centre += step * 80;
             m_canvas.setCamera(camera);

@@ -18,7 +18,8 @@ Box boundsOfSelection(const Snapshot& graph, const Placement& placement, const S
     Box box;
     selection.liveIn(graph).forEach([&](ElementRef element) {
         const Version& version = graph.version(element);
-        for (const Index node : element.kind == Kind::Node ? std::array{element.index, element.index} : std::array{version.from, version.to})
+        for (const Index node : element.kind == Kind::Node ? std::array{element.index, element.index}
+                                                           : std::array{version.from, version.to})
             box.include(placement[node].position());
     });
     return box;
@@ -123,22 +124,23 @@ void CanvasView::showSelection(bool always)
     const PlacementPtr& placement = m_document.layout().placement();
     if (!placement || !frame())
         return;
-    m_revealJob.run(
-        [graph = m_document.graph(), placement, selection = m_document.selection()](ProgressSpan) {
-            return boundsOfSelection(*graph, *placement, selection);
-        },
-        [this, always](const Box& box) {
-            const QRectF inner = m_camera.viewport().adjusted(30, 30, -30, -30);
-            const bool isInView = inner.contains(m_camera.toScreen(box.low)) && inner.contains(m_camera.toScreen(box.high));
-            if (box.isEmpty() || (isInView && !always && !frame()->isOverview))
-                return;
-            constexpr double readable = 0.5;
-            Camera target = m_camera;
-            target.fit(box);
-            if (!always)
-                target.scale = std::min(target.scale, frame()->isOverview ? std::max(m_camera.scale, readable) : m_camera.scale);
-            glideTo(target);
-        });
+    m_revealJob.run([graph = m_document.graph(), placement, selection = m_document.selection()](
+                        ProgressSpan) { return boundsOfSelection(*graph, *placement, selection); },
+                    [this, always](const Box& box) {
+                        const QRectF inner = m_camera.viewport().adjusted(30, 30, -30, -30);
+                        const bool isInView =
+                            inner.contains(m_camera.toScreen(box.low)) && inner.contains(m_camera.toScreen(box.high));
+                        if (box.isEmpty() || (isInView && !always && !frame()->isOverview))
+                            return;
+                        constexpr double readable = 0.5;
+                        Camera target = m_camera;
+                        target.fit(box);
+                        if (!always)
+                            target.scale =
+                                std::min(target.scale,
+                                         frame()->isOverview ? std::max(m_camera.scale, readable) : m_camera.scale);
+                        glideTo(target);
+                    });
 }
 
 ElementRef CanvasView::elementAt(QPointF point) const
@@ -211,7 +213,8 @@ void CanvasView::updateEmptyState()
     LayoutKeeper& layout = m_document.layout();
     const bool hasPicture = frame() && !frame()->scene->byImportance.empty();
     if (graph.count(Kind::Node) == 0) {
-        m_emptyState->present("graph", tr("This graph is empty"), tr("Drop a CSV file here to import its rows as edges."));
+        m_emptyState->present("graph", tr("This graph is empty"),
+                              tr("Drop a CSV file here to import its rows as edges."));
     } else if (layout.isHeldBack() && !hasPicture) {
         m_emptyState->present("search", tr("Start from a search or the tables"),
                               tr("A picture of all %1 and %2 has not been made.")
@@ -298,8 +301,9 @@ void CanvasView::paintHover(QPainter& painter, const View& now) const
     QString text = metrics.elidedText(displayName(graph, m_hover), Qt::ElideRight, 320);
     const double nameWidth = metrics.horizontalAdvance(text);
     detail = metrics.elidedText(detail, Qt::ElideRight, 200);
-    QRectF card(m_hoverAt + QPointF(14, 16),
-                QSizeF(nameWidth + (detail.isEmpty() ? 0 : metrics.horizontalAdvance(detail) + 8) + 18, metrics.height() + 10));
+    QRectF card(
+        m_hoverAt + QPointF(14, 16),
+        QSizeF(nameWidth + (detail.isEmpty() ? 0 : metrics.horizontalAdvance(detail) + 8) + 18, metrics.height() + 10));
     card.moveRight(std::min(card.right(), width() - 4.0));
     if (card.bottom() > height())
         card.moveBottom(m_hoverAt.y() - 10);

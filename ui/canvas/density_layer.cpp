@@ -114,7 +114,8 @@ void DensityLayer::draw(const Stroke& stroke, const Ink& hue, int firstRow, int 
         for (size_t channel = 0; channel < 4; ++channel)
             ink.channels[channel] += hue.channels[channel] * share;
     };
-    for (int at = std::max(stepAtRow(firstRow - 1) - 1, 0), end = std::min(stepAtRow(endRow) + 2, steps); at < end; ++at) {
+    for (int at = std::max(stepAtRow(firstRow - 1) - 1, 0), end = std::min(stepAtRow(endRow) + 2, steps); at < end;
+         ++at) {
         const Point point = from + step * (float(at) + 0.5F);
         const int x = int(steep ? point.x : point.x + 0.5F);
         const int y = int(steep ? point.y + 0.5F : point.y);
@@ -161,7 +162,8 @@ QImage DensityLayer::toneMapped(const QColor& background, float strength) const
     return image;
 }
 
-QImage DensityLayer::paint(const Projection& projection, std::span<const SceneEdge> edges, float strength, bool passingOnly)
+QImage DensityLayer::paint(const Projection& projection, std::span<const SceneEdge> edges, float strength,
+                           bool passingOnly)
 {
     const View& view = projection.view;
     const QSizeF size = view.camera.size;
@@ -217,9 +219,12 @@ void paintDots(QImage& image, const Projection& projection, std::span<const Inde
         const int right = std::min(int(centre.x + reach), width - 1);
         for (int y = std::max(int(centre.y - reach + 1), 0); y <= std::min(int(centre.y + reach), height - 1); ++y) {
             for (int x = left; x <= right; ++x) {
-                const auto cover = uint32_t(std::clamp(reach - (Point{float(x), float(y)} - centre).length(), 0.0F, 1.0F) * 230);
+                const auto cover =
+                    uint32_t(std::clamp(reach - (Point{float(x), float(y)} - centre).length(), 0.0F, 1.0F) * 230);
                 QRgb& pixel = pixels[ptrdiff_t(y) * width + x];
-                const auto blend = [&](uint32_t mask) { return (((pixel & mask) * (256 - cover) + (colour & mask) * cover) >> 8) & mask; };
+                const auto blend = [&](uint32_t mask) {
+                    return (((pixel & mask) * (256 - cover) + (colour & mask) * cover) >> 8) & mask;
+                };
                 pixel = 0xff000000 | blend(0xff00ff) | blend(0xff00);
             }
         }

@@ -88,14 +88,16 @@ double EdgeShape::distanceTo(QPointF point) const
     double nearest = HUGE_VAL;
     for (qsizetype at = 1; at < line.size(); ++at) {
         const QPointF along = line[at] - line[at - 1];
-        const double share = QPointF::dotProduct(point - line[at - 1], along) / (QPointF::dotProduct(along, along) + 1e-9);
+        const double share =
+            QPointF::dotProduct(point - line[at - 1], along) / (QPointF::dotProduct(along, along) + 1e-9);
         const QPointF offset = line[at - 1] + along * std::clamp(share, 0.0, 1.0) - point;
         nearest = std::min(nearest, QPointF::dotProduct(offset, offset));
     }
     return std::sqrt(nearest);
 }
 
-std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, std::span<const SceneEdge> edges, size_t most)
+std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, std::span<const SceneEdge> edges,
+                                                 size_t most)
 {
     struct Pair {
         size_t count = 0;
@@ -129,23 +131,26 @@ std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, s
         bool& points = edge.from == shape.edge.from ? shape.pointsForward : shape.pointsBack;
         points = points || !projection.scene.versionOf(edge).undirected;
     }
-    std::stable_sort(shapes.begin(), shapes.end(), [](const auto& a, const auto& b) { return a.emphasis < b.emphasis; });
+    std::stable_sort(shapes.begin(), shapes.end(),
+                     [](const auto& a, const auto& b) { return a.emphasis < b.emphasis; });
     return shapes;
 }
 
 void paintEdges(QPainter& painter, const Projection& projection, const std::vector<EdgeShape>& shapes)
 {
     const View& view = projection.view;
-    const auto lit = size_t(std::count_if(shapes.begin(), shapes.end(), [](const auto& shape) { return shape.emphasis != Emphasis::Dimmed; }));
+    const auto lit = size_t(std::count_if(shapes.begin(), shapes.end(),
+                                          [](const auto& shape) { return shape.emphasis != Emphasis::Dimmed; }));
     const double usualAlpha = std::clamp(9 / std::sqrt(double(shapes.size())), 0.16, 0.8);
     const double litAlpha = std::clamp(14 / std::sqrt(double(lit) + 1), 0.25, 0.9);
     for (const EdgeShape& shape : shapes) {
         const Emphasis emphasis = shape.emphasis;
         const double weight = std::log10(double(shape.count));
-        const QColor colour = emphasis == Emphasis::Selected    ? view.colours.accent
-                              : emphasis == Emphasis::Neighbour ? withAlpha(mixed(view.colours.edge, view.colours.text, 0.4), litAlpha)
-                              : emphasis == Emphasis::Normal    ? withAlpha(view.colours.edge, usualAlpha * (0.8 + weight * weight / 2))
-                                                                : withAlpha(view.colours.edge, usualAlpha * 0.3);
+        const QColor colour =
+            emphasis == Emphasis::Selected    ? view.colours.accent
+            : emphasis == Emphasis::Neighbour ? withAlpha(mixed(view.colours.edge, view.colours.text, 0.4), litAlpha)
+            : emphasis == Emphasis::Normal    ? withAlpha(view.colours.edge, usualAlpha * (0.8 + weight * weight / 2))
+                                              : withAlpha(view.colours.edge, usualAlpha * 0.3);
         // Lines wider than a pixel cost QPainter ten times as much.
         const bool isFine = (emphasis == Emphasis::Dimmed ? shapes.size() : lit) > 400 && !view.isForExport;
         const double width = emphasis == Emphasis::Selected ? 2.4 : 1.1 + (shapes.size() > 400 ? 0 : weight * 1.5);

@@ -21,7 +21,8 @@ struct EdgeShape {
 };
 
 /// Fans out parallel edges and rings loops. Nothing if there would be more than `most` shapes.
-std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, std::span<const SceneEdge> edges, size_t most);
+std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, std::span<const SceneEdge> edges,
+                                                 size_t most);
 
 void paintEdges(QPainter& painter, const Projection& projection, const std::vector<EdgeShape>& shapes);
 

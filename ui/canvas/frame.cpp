@@ -32,7 +32,8 @@ std::optional<NodePicker::Disc> NodePicker::discAt(QPointF point) const
     for (int offset = 0; offset < 9 && !m_discs.empty(); ++offset) {
         const size_t at = cellAt(int(point.x()) / cell + offset % 3 - 1, int(point.y()) / cell + offset / 3 - 1);
         for (Index disc = m_starts[at]; disc < std::min(m_starts[at + 1], m_starts[at] + mostInCell); ++disc) {
-            const float gap = (m_discs[disc].at - Point{float(point.x()), float(point.y())}).length() - m_discs[disc].radius;
+            const float gap =
+                (m_discs[disc].at - Point{float(point.x()), float(point.y())}).length() - m_discs[disc].radius;
             if (gap < bestGap) {
                 bestGap = gap;
                 best = m_discs[disc];

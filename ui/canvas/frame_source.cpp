@@ -37,7 +37,8 @@ void FrameSource::start()
         auto [view, fit] = wish;
         const bool isSameScene = last && last->scene->graph == graph && last->scene->placement == placement;
         const ScenePtr scene = isSameScene ? last->scene : Scene::of(graph, placement);
-        const bool isSameLook = isSameScene && last->view.colours.isDark == view.colours.isDark && last->view.pixelRatio == view.pixelRatio;
+        const bool isSameLook =
+            isSameScene && last->view.colours.isDark == view.colours.isDark && last->view.pixelRatio == view.pixelRatio;
         const Minimap map = isSameLook ? minimap : Minimap(*scene, view);
         if (fit)
             view.camera = fittedCamera(*scene, view);

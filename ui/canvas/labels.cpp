@@ -19,13 +19,17 @@ QFont labelFont(const QFont& base, Kind kind, Emphasis emphasis)
 class OccupancyGrid {
 public:
     explicit OccupancyGrid(QSizeF size)
-        : m_area({}, size), m_columns(int(size.width()) / cell + 1), m_taken(size_t(m_columns) * size_t(size.height() / cell + 1))
+        : m_area({}, size), m_columns(int(size.width()) / cell + 1),
+          m_taken(size_t(m_columns) * size_t(size.height() / cell + 1))
     {
     }
 
     void take(const QRectF& box)
     {
-        allCells(box & m_area, [](uint8_t& taken) { taken = 1; return true; });
+        allCells(box & m_area, [](uint8_t& taken) {
+            taken = 1;
+            return true;
+        });
     }
     bool isFree(const QRectF& box)
     {
@@ -82,15 +86,17 @@ public:
             const double gap = m_projection.radius(node) + (emphasis == Emphasis::Selected ? 5 : 2);
             if (m_isOverview && !m_labelled.isFree({at, QSizeF(1, 1)}))
                 continue;
-            const QString text = metrics.elidedText(displayName(*m_projection.scene.graph, {Kind::Node, node}), Qt::ElideRight, 190);
+            const QString text =
+                metrics.elidedText(displayName(*m_projection.scene.graph, {Kind::Node, node}), Qt::ElideRight, 190);
             const QSizeF size(metrics.horizontalAdvance(text) + 6, metrics.height());
-            const std::array<QRectF, 4> choices{
-                QRectF(at + QPointF(-size.width() / 2, gap), size), QRectF(at + QPointF(gap, -size.height() / 2), size),
-                QRectF(at + QPointF(-size.width() / 2, -gap - size.height()), size),
-                QRectF(at + QPointF(-gap - size.width(), -size.height() / 2), size)};
+            const std::array<QRectF, 4> choices{QRectF(at + QPointF(-size.width() / 2, gap), size),
+                                                QRectF(at + QPointF(gap, -size.height() / 2), size),
+                                                QRectF(at + QPointF(-size.width() / 2, -gap - size.height()), size),
+                                                QRectF(at + QPointF(-gap - size.width(), -size.height() / 2), size)};
             // The few most important are named even if that hides a neighbour.
             const bool insists = emphasis == Emphasis::Selected || tries <= 8;
-            place({{}, text, {Kind::Node, node}, emphasis}, choices, insists, m_isOverview && emphasis != Emphasis::Selected ? 26 : 0);
+            place({{}, text, {Kind::Node, node}, emphasis}, choices, insists,
+                  m_isOverview && emphasis != Emphasis::Selected ? 26 : 0);
         }
     }
 
@@ -103,14 +109,16 @@ public:
         };
         constexpr ptrdiff_t mostNamed = 48;
         const Emphasis least = countAtLeast(Emphasis::Normal) <= (m_projection.hasFocus() ? mostNamed / 3 : mostNamed)
-                                   ? Emphasis::Normal : Emphasis::Selected;
+                                   ? Emphasis::Normal
+                                   : Emphasis::Selected;
         if (countAtLeast(least) > mostNamed)
             return;
         const QFontMetricsF metrics(labelFont(m_projection.view.font, Kind::Edge, Emphasis::Normal));
         for (auto shape = edges.rbegin(); shape != edges.rend() && shape->emphasis >= least; ++shape) {
             const Version& edge = m_projection.scene.versionOf(shape->edge);
-            const QString text = shape->count > 1 ? countedEdges(shape->count)
-                                                  : metrics.elidedText(onOneLine(toQString(edge.type().text())), Qt::ElideRight, 130);
+            const QString text =
+                shape->count > 1 ? countedEdges(shape->count)
+                                 : metrics.elidedText(onOneLine(toQString(edge.type().text())), Qt::ElideRight, 130);
             QRectF box(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height());
             box.moveCenter(shape->middle());
             const QPointF span = shape->line.last() - shape->line.first();

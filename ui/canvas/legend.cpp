@@ -25,7 +25,8 @@ QRectF legendArea(const Scene& scene, const View& view)
         width = std::max(width, metrics.horizontalAdvance(entry.name + groupedNumber(entry.count)) + 32);
     const double rows = double(scene.legend.size()) + (scene.legendNote.isEmpty() ? 1 : 2);
     const QSizeF size(std::ceil(std::min(width, 210.0)) + 2 * legendPadding, rows * legendRow + 2 * legendPadding - 4);
-    if (scene.legend.empty() || size.height() > view.camera.size.height() * 0.7 || size.width() > view.camera.size.width() / 2)
+    if (scene.legend.empty() || size.height() > view.camera.size.height() * 0.7 ||
+        size.width() > view.camera.size.width() / 2)
         return {};
     return {QPointF(10, view.camera.size.height() - size.height() - 10), size};
 }
@@ -36,7 +37,8 @@ void paintLegend(QPainter& painter, const Scene& scene, const View& view)
     if (area.isEmpty())
         return;
     paintCard(painter, view.colours, area);
-    QRectF row(area.left() + legendPadding, area.top() + legendPadding - 2, area.width() - 2 * legendPadding, legendRow);
+    QRectF row(area.left() + legendPadding, area.top() + legendPadding - 2, area.width() - 2 * legendPadding,
+               legendRow);
     const auto write = [&](const QString& text, const QColor& colour, Qt::Alignment side, double indent) {
         painter.setPen(colour);
         painter.drawText(row.adjusted(indent, 0, 0, 0), int(Qt::AlignVCenter | side) | Qt::TextSingleLine, text);

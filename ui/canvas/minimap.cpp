@@ -26,7 +26,8 @@ QRectF Minimap::area(const Camera& camera) const
     const bool seesAll = camera.viewport().contains(graph.topLeft()) && camera.viewport().contains(graph.bottomRight());
     if (m_bounds.isEmpty() || seesAll || camera.size.width() < 420 || camera.size.height() < 200)
         return {};
-    return {camera.viewport().bottomRight() - QPointF(m_camera.size.width() + 10, m_camera.size.height() + 10), m_camera.size};
+    return {camera.viewport().bottomRight() - QPointF(m_camera.size.width() + 10, m_camera.size.height() + 10),
+            m_camera.size};
 }
 
 void Minimap::paint(QPainter& painter, const Camera& camera, const CanvasColours& colours) const
@@ -41,13 +42,15 @@ void Minimap::paint(QPainter& painter, const Camera& camera, const CanvasColours
     const auto corner = [&](QPointF screen) { return m_camera.toScreen(camera.pointAt(screen)) + place.topLeft(); };
     painter.setPen(QPen(colours.accent, 1.4));
     painter.setBrush(withAlpha(colours.accent, 0.12));
-    painter.drawRect(QRectF(corner({}), corner(camera.viewport().bottomRight())).adjusted(-1.5, -1.5, 1.5, 1.5) & place);
+    painter.drawRect(QRectF(corner({}), corner(camera.viewport().bottomRight())).adjusted(-1.5, -1.5, 1.5, 1.5) &
+                     place);
     painter.restore();
 }
 
 QPointF Minimap::toCanvas(QPointF screen, const Camera& camera) const
 {
-    const QPointF corner = camera.viewport().bottomRight() - QPointF(m_camera.size.width() + 10, m_camera.size.height() + 10);
+    const QPointF corner =
+        camera.viewport().bottomRight() - QPointF(m_camera.size.width() + 10, m_camera.size.height() + 10);
     return m_camera.toCanvas(screen - corner);
 }
 

@@ -11,7 +11,8 @@ namespace skein {
 Status exportPicture(const ScenePtr& scene, View view, const QString& path)
 {
     if (!path.endsWith(u".png", Qt::CaseInsensitive))
-        return Error{ErrorCode::Unsupported, QObject::tr("Pictures are saved as PNG, so the name must end in .png."), path};
+        return Error{ErrorCode::Unsupported, QObject::tr("Pictures are saved as PNG, so the name must end in .png."),
+                     path};
     view.isForExport = true;
     view.coveredAreas = {legendArea(*scene, view)};
     QImage image = Renderer().render(scene, view).image;

@@ -46,7 +46,9 @@ void Projection::markSelection()
         return;
     for (ScreenNode& node : nodes)
         node.emphasis = Emphasis::Dimmed;
-    const auto markEnds = [&](const Version& edge) { nodes[edge.from].emphasis = nodes[edge.to].emphasis = Emphasis::Neighbour; };
+    const auto markEnds = [&](const Version& edge) {
+        nodes[edge.from].emphasis = nodes[edge.to].emphasis = Emphasis::Neighbour;
+    };
     if (selection.nodes().size() < scene.graph->count(Kind::Node)) {
         for (const Index node : selection.nodes())
             scene.graph->forEachEdgeOf(node, markEnds);
@@ -67,7 +69,8 @@ Emphasis Projection::emphasisOf(const SceneEdge& edge) const
         return Emphasis::Normal;
     if (!m_selectedVersions.empty() && m_selectedVersions[edge.version])
         return Emphasis::Selected;
-    const bool touches = nodes[edge.from].emphasis == Emphasis::Selected || nodes[edge.to].emphasis == Emphasis::Selected;
+    const bool touches =
+        nodes[edge.from].emphasis == Emphasis::Selected || nodes[edge.to].emphasis == Emphasis::Selected;
     return touches ? Emphasis::Neighbour : Emphasis::Dimmed;
 }
 
@@ -101,7 +104,8 @@ bool clipToSize(Point& from, Point& to, Point size)
     if (!(enter <= leave))
         return false;
     const auto at = [&, start = from](double share) {
-        return Point{std::clamp(float(start.x + dx * share), 0.0F, size.x), std::clamp(float(start.y + dy * share), 0.0F, size.y)};
+        return Point{std::clamp(float(start.x + dx * share), 0.0F, size.x),
+                     std::clamp(float(start.y + dy * share), 0.0F, size.y)};
     };
     to = at(leave);
     from = at(enter);

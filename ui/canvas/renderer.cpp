@@ -51,12 +51,14 @@ Frame Renderer::render(const ScenePtr& scene, const View& view)
             shapes = shapesOf(projection, mostShapes / 3, [](const SceneEdge&, Node, Node) { return true; });
         hasPassingEdges = !shapes;
         if (!shapes)
-            shapes = shapesOf(projection, mostShapes, [](const SceneEdge&, Node from, Node to) { return from.isVisible || to.isVisible; });
+            shapes = shapesOf(projection, mostShapes,
+                              [](const SceneEdge&, Node from, Node to) { return from.isVisible || to.isVisible; });
     }
     frame.isOverview = !shapes;
     if (frame.isOverview && projection.hasFocus()) {
-        shapes = shapesOf(projection, mostShapes / 3,
-                          [&](const SceneEdge& edge, Node, Node) { return projection.emphasisOf(edge) != Emphasis::Dimmed; });
+        shapes = shapesOf(projection, mostShapes / 3, [&](const SceneEdge& edge, Node, Node) {
+            return projection.emphasisOf(edge) != Emphasis::Dimmed;
+        });
     }
 
     const QSize pixels = (view.camera.size * view.pixelRatio).toSize();
@@ -72,15 +74,19 @@ Frame Renderer::render(const ScenePtr& scene, const View& view)
 
     // The lit nodes first, then the best connected, are drawn in full and on top; the rest are dots.
     std::vector<Index> order = projection.visible;
-    const auto unlit = std::stable_partition(order.begin(), order.end(),
-                                             [&](Index node) { return projection.nodes[node].emphasis != Emphasis::Dimmed; });
-    std::stable_partition(order.begin(), unlit, [&](Index node) { return projection.nodes[node].emphasis == Emphasis::Selected; });
+    const auto unlit = std::stable_partition(
+        order.begin(), order.end(), [&](Index node) { return projection.nodes[node].emphasis != Emphasis::Dimmed; });
+    std::stable_partition(order.begin(), unlit,
+                          [&](Index node) { return projection.nodes[node].emphasis == Emphasis::Selected; });
     size_t inFull = std::min(order.size(), mostDetailedNodes);
     if (frame.isOverview) {
-        inFull = size_t(std::find_if(order.begin(), order.begin() + ptrdiff_t(inFull), [&](Index node) {
-                     const Emphasis emphasis = projection.nodes[node].emphasis;
-                     return emphasis == Emphasis::Dimmed || (emphasis == Emphasis::Normal && projection.radius(node) < 2.5);
-                 }) - order.begin());
+        inFull = size_t(std::find_if(order.begin(), order.begin() + ptrdiff_t(inFull),
+                                     [&](Index node) {
+                                         const Emphasis emphasis = projection.nodes[node].emphasis;
+                                         return emphasis == Emphasis::Dimmed ||
+                                                (emphasis == Emphasis::Normal && projection.radius(node) < 2.5);
+                                     }) -
+                        order.begin());
     }
     paintDots(frame.image, projection, std::span(order).subspan(inFull));
 
@@ -96,7 +102,8 @@ Frame Renderer::render(const ScenePtr& scene, const View& view)
     return frame;
 }
 
-void paintNode(QPainter& painter, const CanvasColours& colours, QPointF centre, double radius, const QColor& fill, bool isPinned)
+void paintNode(QPainter& painter, const CanvasColours& colours, QPointF centre, double radius, const QColor& fill,
+               bool isPinned)
 {
     const auto disc = [&](const QColor& colour, double size) {
         painter.setBrush(colour);

@@ -15,7 +15,8 @@ private:
     DensityLayer m_density;
 };
 
-void paintNode(QPainter& painter, const CanvasColours& colours, QPointF centre, double radius, const QColor& fill, bool isPinned);
+void paintNode(QPainter& painter, const CanvasColours& colours, QPointF centre, double radius, const QColor& fill,
+               bool isPinned);
 void paintRing(QPainter& painter, const QColor& colour, QPointF centre, double radius);
 
 } // namespace skein

@@ -22,7 +22,8 @@ void colourByLabel(Scene& scene, const std::unordered_map<uint32_t, size_t>& cou
     });
     const bool hasOthers = labels.size() > CanvasColours::hueCount;
     labels.resize(std::min<size_t>(labels.size(), CanvasColours::hueCount));
-    std::sort(labels.begin(), labels.end(), [](const auto& a, const auto& b) { return a.first.text() < b.first.text(); });
+    std::sort(labels.begin(), labels.end(),
+              [](const auto& a, const auto& b) { return a.first.text() < b.first.text(); });
 
     scene.legendTitle = QObject::tr("Labels");
     size_t rest = scene.byImportance.size();
@@ -31,10 +32,13 @@ void colourByLabel(Scene& scene, const std::unordered_map<uint32_t, size_t>& cou
         rest -= count;
     }
     if (rest > 0)
-        scene.legend.push_back({CanvasColours::neutral, hasOthers ? QObject::tr("Others") : QObject::tr("No label"), rest});
+        scene.legend.push_back(
+            {CanvasColours::neutral, hasOthers ? QObject::tr("Others") : QObject::tr("No label"), rest});
     scene.graph->forEachLive(Kind::Node, [&](const Version& node) {
-        const auto found = std::find_if(labels.begin(), labels.end(), [&](const auto& one) { return one.first == node.type(); });
-        scene.nodes[node.element].colour = found == labels.end() ? CanvasColours::neutral : uint8_t(found - labels.begin());
+        const auto found =
+            std::find_if(labels.begin(), labels.end(), [&](const auto& one) { return one.first == node.type(); });
+        scene.nodes[node.element].colour =
+            found == labels.end() ? CanvasColours::neutral : uint8_t(found - labels.begin());
     });
 }
 
@@ -74,7 +78,8 @@ void colourByCommunity(Scene& scene)
 }
 
 /// A counting sort, since it runs after every edit.
-std::vector<Index> byFallingDegree(const std::vector<Index>& nodes, const std::vector<uint32_t>& degrees, uint32_t highest)
+std::vector<Index> byFallingDegree(const std::vector<Index>& nodes, const std::vector<uint32_t>& degrees,
+                                   uint32_t highest)
 {
     std::vector<Index> starts(size_t(highest) + 2);
     for (const Index node : nodes)
@@ -126,13 +131,15 @@ ScenePtr Scene::of(SnapshotPtr graph, PlacementPtr placement)
     const uint32_t fullScale = std::max(highest, usual * 12);
     for (const Index node : shown) {
         const uint32_t excess = degrees[node] - std::min(degrees[node], usual / 2);
-        scene->nodes[node].radius = scene->style.sizeByDegree ? nodeRadius(excess, fullScale) : 1.3F * smallestNodeRadius;
+        scene->nodes[node].radius =
+            scene->style.sizeByDegree ? nodeRadius(excess, fullScale) : 1.3F * smallestNodeRadius;
     }
 
     scene->graph = std::move(graph);
     scene->placement = std::move(placement);
     const auto colouring = scene->style.colouring;
-    if (colouring == ViewStyle::Colouring::Label || (colouring == ViewStyle::Colouring::Automatic && labelCounts.size() > 1))
+    if (colouring == ViewStyle::Colouring::Label ||
+        (colouring == ViewStyle::Colouring::Automatic && labelCounts.size() > 1))
         colourByLabel(*scene, labelCounts);
     else
         colourByCommunity(*scene);

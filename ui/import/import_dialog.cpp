@@ -13,12 +13,13 @@ namespace skein {
 
 ImportDialog::ImportDialog(QWidget* parent, const QStringList& paths, const QString& openGraph, bool prefersOpenGraph)
     : FormDialog(parent, "importDialog",
-                 tr("Import %1").arg(paths.size() == 1 ? inQuotes(fileNameOf(paths.first())) : tr("%1 files").arg(paths.size())),
+                 tr("Import %1")
+                     .arg(paths.size() == 1 ? inQuotes(fileNameOf(paths.first())) : tr("%1 files").arg(paths.size())),
                  tr("Import")),
-      m_path(paths.first()), m_rows(listWidget("importPreview", tr("First rows"), {tr("Reading…")})), m_from(new QComboBox),
-      m_to(new QComboBox), m_hasHeader(new QCheckBox(tr("The first row names the columns"))),
-      m_intoNew(new QRadioButton(tr("Make a new graph"))), m_form(new NewStoreForm(QFileInfo(m_path).completeBaseName())),
-      m_problem(wrappedLabel({}, "problem"))
+      m_path(paths.first()), m_rows(listWidget("importPreview", tr("First rows"), {tr("Reading…")})),
+      m_from(new QComboBox), m_to(new QComboBox), m_hasHeader(new QCheckBox(tr("The first row names the columns"))),
+      m_intoNew(new QRadioButton(tr("Make a new graph"))),
+      m_form(new NewStoreForm(QFileInfo(m_path).completeBaseName())), m_problem(wrappedLabel({}, "problem"))
 {
     setMinimumWidth(640);
     m_rows->setSelectionMode(QAbstractItemView::NoSelection);

@@ -25,7 +25,9 @@ NewStoreForm::NewStoreForm(const QString& suggestedName, QWidget* parent)
     const QString documents = QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation);
     m_place->setText(QDir::toNativeSeparators(QSettings().value("newStorePlace", documents).toString()));
     QPushButton* browse = pushButton("browse", tr("Choose…"), [this] {
-        if (const QString place = QFileDialog::getExistingDirectory(this, tr("Where to Keep the Graph"), m_place->text()); !place.isEmpty())
+        if (const QString place =
+                QFileDialog::getExistingDirectory(this, tr("Where to Keep the Graph"), m_place->text());
+            !place.isEmpty())
             m_place->setText(QDir::toNativeSeparators(place));
     });
     browse->setAutoDefault(false);
@@ -84,8 +86,9 @@ void NewStoreForm::check()
         setProblem(tr("Choose a folder to keep it in."));
     } else {
         setProblem({});
-        m_job.run([path = path()](ProgressSpan) { return QFileInfo::exists(path); },
-                  [this](bool taken) { setProblem(taken ? tr("Something with that name is already there.") : QString()); });
+        m_job.run(
+            [path = path()](ProgressSpan) { return QFileInfo::exists(path); },
+            [this](bool taken) { setProblem(taken ? tr("Something with that name is already there.") : QString()); });
     }
 }
 

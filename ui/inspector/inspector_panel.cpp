@@ -49,7 +49,8 @@ InspectorPanel::InspectorPanel(Document& document, QWidget* parent)
         const auto row = size_t(m_connections->indexOfTopLevelItem(item));
         if (row < m_details.connections.size()) {
             const Connection& connection = m_details.connections[row];
-            m_document.reveal(column == 0 ? ElementRef{Kind::Node, connection.node} : ElementRef{Kind::Edge, connection.edge});
+            m_document.reveal(column == 0 ? ElementRef{Kind::Node, connection.node}
+                                          : ElementRef{Kind::Edge, connection.edge});
         }
     };
     connect(m_connections, &QTreeWidget::itemActivated, this, follow);
@@ -60,7 +61,8 @@ InspectorPanel::InspectorPanel(Document& document, QWidget* parent)
 
 void InspectorPanel::refresh()
 {
-    m_job.run([graph = m_document.graph(), selection = m_document.selection()](ProgressSpan) { return ElementDetails::of(*graph, selection); },
+    m_job.run([graph = m_document.graph(),
+               selection = m_document.selection()](ProgressSpan) { return ElementDetails::of(*graph, selection); },
               [this](ElementDetails details) { present(std::move(details)); });
 }
 
@@ -69,11 +71,13 @@ void InspectorPanel::present(ElementDetails details)
     m_details = std::move(details);
     m_body->setVisible(!m_details.title.isEmpty());
     if (m_details.title.isEmpty())
-        m_emptyState->present("pointer", tr("Nothing is selected"), tr("Click a node or an edge to see its properties and neighbours."));
+        m_emptyState->present("pointer", tr("Nothing is selected"),
+                              tr("Click a node or an edge to see its properties and neighbours."));
     else
         m_emptyState->hide();
     m_title->setText(m_details.title);
-    for (const auto& [label, text] : {std::pair(m_subtitle, m_details.subtitle), {m_provenance, m_details.provenance}}) {
+    for (const auto& [label, text] :
+         {std::pair(m_subtitle, m_details.subtitle), {m_provenance, m_details.provenance}}) {
         label->setText(text);
         label->setVisible(!text.isEmpty());
     }
@@ -96,7 +100,8 @@ void InspectorPanel::presentProperties()
 void InspectorPanel::presentConnections()
 {
     m_connections->clear();
-    const std::array arrows = {icon("arrow-out", QPalette::PlaceholderText), icon("arrow-in", QPalette::PlaceholderText),
+    const std::array arrows = {icon("arrow-out", QPalette::PlaceholderText),
+                               icon("arrow-in", QPalette::PlaceholderText),
                                icon("arrow-both", QPalette::PlaceholderText)};
     QList<QTreeWidgetItem*> items;
     for (const Connection& connection : m_details.connections) {
@@ -107,11 +112,15 @@ void InspectorPanel::presentConnections()
     }
     m_connections->addTopLevelItems(items);
     if (m_details.connectionCount > m_details.connections.size()) {
-        auto* more = new QTreeWidgetItem(m_connections, {tr("… and %1 more").arg(groupedNumber(m_details.connectionCount - m_details.connections.size()))});
+        auto* more = new QTreeWidgetItem(
+            m_connections,
+            {tr("… and %1 more").arg(groupedNumber(m_details.connectionCount - m_details.connections.size()))});
         more->setFirstColumnSpanned(true);
         more->setFlags({});
     }
-    m_tabs->setTabText(0, m_details.connectionCount > 0 ? tr("Connections (%1)").arg(groupedNumber(m_details.connectionCount)) : tr("Connections"));
+    m_tabs->setTabText(0, m_details.connectionCount > 0
+                              ? tr("Connections (%1)").arg(groupedNumber(m_details.connectionCount))
+                              : tr("Connections"));
     m_tabs->setVisible(bool(m_document.selection().single()));
 }
 

@@ -48,7 +48,8 @@ SearchPanel::SearchPanel(Document& document, QWidget* parent)
         if (row >= 0 && !m_isFollowing)
             m_document.reveal(m_rows[size_t(row)].element);
     });
-    connect(m_list, &QListWidget::clicked, this, [this](const QModelIndex& index) { m_document.reveal(m_rows[size_t(index.row())].element); });
+    connect(m_list, &QListWidget::clicked, this,
+            [this](const QModelIndex& index) { m_document.reveal(m_rows[size_t(index.row())].element); });
     connect(&document, &Document::storeChanged, m_field, &QLineEdit::clear);
     connect(&document, &Document::graphChanged, this, &SearchPanel::search);
     connect(&document, &Document::selectionChanged, this, &SearchPanel::followSelection);
@@ -71,7 +72,8 @@ void SearchPanel::search()
         for (const ElementRef element : results.best) {
             QString detail = matchContext(*graph, element, text);
             if (detail.isEmpty())
-                detail = element.kind == Kind::Node ? displayLabels(graph->content(element)) : onOneLine(toQString(graph->version(element).type().text()));
+                detail = element.kind == Kind::Node ? displayLabels(graph->content(element))
+                                                    : onOneLine(toQString(graph->version(element).type().text()));
             rows.push_back({element, displayName(*graph, element), detail});
         }
         return std::pair(rows, results.total);
@@ -103,7 +105,8 @@ void SearchPanel::present(std::vector<Row> rows, size_t total)
     if (total > 0)
         m_emptyState->hide();
     else if (m_field->text().trimmed().isEmpty())
-        m_emptyState->present("search", tr("Find anything"), tr("Type a name or any word from a property. Case and accents do not matter."));
+        m_emptyState->present("search", tr("Find anything"),
+                              tr("Type a name or any word from a property. Case and accents do not matter."));
     else
         m_emptyState->present("search", tr("Nothing matches"), tr("Try fewer letters, or another spelling."));
     followSelection();
@@ -121,8 +124,9 @@ void SearchPanel::followSelection()
 
 void SearchPanel::selectEveryMatch()
 {
-    m_document.selectInBackground(
-        [text = m_field->text()](const Snapshot& graph) { return Selection::of(skein::search(graph, text, SIZE_MAX).best); });
+    m_document.selectInBackground([text = m_field->text()](const Snapshot& graph) {
+        return Selection::of(skein::search(graph, text, SIZE_MAX).best);
+    });
 }
 
 } // namespace skein

@@ -153,7 +153,8 @@ void ElementTableView::followSelection(bool scrolls)
             rows.select(m_model->index(row, 0), m_model->index(row, m_model->columnCount() - 1));
     }
     if (rows.size() == 1) {
-        const int column = currentIndex().isValid() ? currentIndex().column() : std::min(m_currentColumn, m_model->columnCount() - 1);
+        const int column =
+            currentIndex().isValid() ? currentIndex().column() : std::min(m_currentColumn, m_model->columnCount() - 1);
         const QPoint scrolled(horizontalScrollBar()->value(), verticalScrollBar()->value());
         selectionModel()->setCurrentIndex(m_model->index(rows.first().top(), column), QItemSelectionModel::NoUpdate);
         if (scrolls)
@@ -188,14 +189,16 @@ void ElementTableView::fitColumns()
     constexpr int fittedColumns = 40;
     const auto& columns = m_model->columns();
     for (int column = 0; column < std::min(int(columns.size()), fittedColumns); ++column) {
-        const auto known = size_t(std::find(m_fittedColumns.begin(), m_fittedColumns.end(), columns[size_t(column)]) - m_fittedColumns.begin());
+        const auto known = size_t(std::find(m_fittedColumns.begin(), m_fittedColumns.end(), columns[size_t(column)]) -
+                                  m_fittedColumns.begin());
         if (known < std::min(m_widths.size(), m_fittedColumns.size())) {
             setColumnWidth(column, m_widths[known]);
             continue;
         }
         int width = fontMetrics().horizontalAdvance(columns[size_t(column)].title()) + 16;
         for (int row = 0; row < std::min(m_model->rowCount(), sampledRows); ++row)
-            width = std::max(width, fontMetrics().horizontalAdvance(m_model->index(row, column).data().toString().left(40)));
+            width = std::max(width,
+                             fontMetrics().horizontalAdvance(m_model->index(row, column).data().toString().left(40)));
         setColumnWidth(column, std::clamp(width + 26, column == 0 ? 150 : 70, 260));
     }
     m_fittedColumns = m_model->rowCount() > 0 ? columns : std::vector<TableColumn>();

@@ -79,7 +79,8 @@ void WelcomePage::listRecent()
 {
     m_recent->clear();
     for (const RecentStore& store : RecentStore::all()) {
-        QListWidgetItem* item = m_recent->add(icon("graph"), onOneLine(store.name), QDir::toNativeSeparators(store.path));
+        QListWidgetItem* item =
+            m_recent->add(icon("graph"), onOneLine(store.name), QDir::toNativeSeparators(store.path));
         item->setData(Qt::UserRole, store.path);
         item->setToolTip(plainToolTip(QDir::toNativeSeparators(store.path)));
     }

@@ -7,9 +7,11 @@
 namespace skein {
 
 EmptyState::EmptyState(QWidget* parent)
-    : QWidget(parent), m_picture(new QToolButton), m_title(wrappedLabel({}, "strong")), m_advice(wrappedLabel({}, "faint")),
-      m_button(pushButton("emptyStateButton", {}, [this] { const auto run = m_run; // which may replace itself
- run(); }))
+    : QWidget(parent), m_picture(new QToolButton), m_title(wrappedLabel({}, "strong")),
+      m_advice(wrappedLabel({}, "faint")), m_button(pushButton("emptyStateButton", {}, [this] {
+          const auto run = m_run; // which may replace itself
+          run();
+      }))
 {
     // A button rather than a pixmap, so that the icon follows the theme.
     m_picture->setIconSize({30, 30});

@@ -10,7 +10,8 @@
 namespace skein {
 namespace {
 
-QDialogButtonBox* fillMessageDialog(QDialog& dialog, const QString& title, const QString& text, const QStringList& lines)
+QDialogButtonBox* fillMessageDialog(QDialog& dialog, const QString& title, const QString& text,
+                                    const QStringList& lines)
 {
     dialog.setObjectName("message");
     dialog.setWindowTitle(QStringLiteral("Skein"));
@@ -45,7 +46,9 @@ QDialogButtonBox* fillMessageDialog(QDialog& dialog, const QString& title, const
 void tellUser(QWidget* parent, const QString& title, const QString& text, const QStringList& lines)
 {
     auto* dialog = new QDialog(parent);
-    fillMessageDialog(*dialog, title, text, lines)->addButton(QObject::tr("Close"), QDialogButtonBox::RejectRole)->setFocus();
+    fillMessageDialog(*dialog, title, text, lines)
+        ->addButton(QObject::tr("Close"), QDialogButtonBox::RejectRole)
+        ->setFocus();
     openDialog(dialog);
 }
 
@@ -82,7 +85,8 @@ QPushButton* pushButton(const char* name, const QString& text, const std::functi
     return button;
 }
 
-QToolButton* iconButton(const char* name, const QString& iconName, const QString& text, const std::function<void()>& run)
+QToolButton* iconButton(const char* name, const QString& iconName, const QString& text,
+                        const std::function<void()>& run)
 {
     auto* button = new QToolButton;
     button->setObjectName(name);

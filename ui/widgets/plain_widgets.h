@@ -15,7 +15,8 @@ QLabel* plainLabel(const QString& text = {}, const char* role = nullptr);
 QLabel* wrappedLabel(const QString& text = {}, const char* role = nullptr);
 QString plainToolTip(const QString& text);
 QPushButton* pushButton(const char* name, const QString& text, const std::function<void()>& run);
-QToolButton* iconButton(const char* name, const QString& iconName, const QString& text, const std::function<void()>& run);
+QToolButton* iconButton(const char* name, const QString& iconName, const QString& text,
+                        const std::function<void()>& run);
 /// A flat list with these columns; the header is hidden if the first title is empty.
 QTreeWidget* listWidget(const char* name, const QString& accessibleName, const QStringList& columns);
 
