@@ -1,0 +1,34 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+
+skein_sources(support_files ${CMAKE_CURRENT_SOURCE_DIR}/support)
+add_library(skein_test_support STATIC ${support_files})
+target_include_directories(skein_test_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(skein_test_support PUBLIC skein_model Qt6::Test)
+target_compile_definitions(skein_test_support PRIVATE SKEIN_SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared")
+target_precompile_headers(skein_test_support PRIVATE ${SKEIN_CORE_HEADERS} <QTest>)
+
+# One program for a folder of tests, and one CTest entry for each file in it.
+function(skein_tests folder)
+    skein_sources(files ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+    add_executable(skein-${folder}-tests ${files})
+    set_target_properties(skein-${folder}-tests PROPERTIES AUTOMOC ON)
+    target_link_libraries(skein-${folder}-tests PRIVATE skein_test_support ${ARGN})
+    list(FILTER files INCLUDE REGEX "_test\\.cpp$")
+    foreach(file IN LISTS files)
+        get_filename_component(name ${file} NAME_WE)
+        add_test(NAME ${folder}/${name} COMMAND skein-${folder}-tests ${name})
+        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 400 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    endforeach()
+endfunction()
+
+skein_tests(core)
+target_precompile_headers(skein-core-tests PRIVATE ${SKEIN_CORE_HEADERS} <QTest>)
+skein_tests(gui skein_ui)
+target_precompile_headers(skein-gui-tests PRIVATE ${SKEIN_WIDGET_HEADERS} <QTest>)
+
+add_executable(skein-window-bench bench/window_bench.cpp)
+target_link_libraries(skein-window-bench PRIVATE skein_ui)
+
+
+# What clang-tidy needs generated before it can read the sources.
+add_custom_target(lint-sources DEPENDS skein-core-tests_autogen skein-gui-tests_autogen)

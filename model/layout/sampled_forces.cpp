@@ -104,6 +104,7 @@ std::vector<Point> layOutBySampling(const WeightedGraph& graph, ProgressSpan pro
     if (!points)
         return layOutWithSprings(graph, progress);
     turnLongSideAcross(*points);
+    drawStragglersIn(*points);
     scaleToGap(*points, 44);
     return std::move(*points);
 }

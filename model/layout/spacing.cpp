@@ -68,4 +68,18 @@ void pushOverlapsApart(std::vector<Point>& points)
     }
 }
 
+void drawStragglersIn(std::vector<Point>& points)
+{
+    std::vector<float> distances(points.size());
+    std::transform(points.begin(), points.end(), distances.begin(), [](Point point) { return point.length(); });
+    const auto most = distances.begin() + ptrdiff_t(distances.size() * 93 / 100);
+    std::nth_element(distances.begin(), most, distances.end());
+    const float rim = *most;
+    const float margin = 0.15F * rim;
+    for (Point& point : points) {
+        if (const float excess = point.length() - rim; excess > 0)
+            point = point * ((rim + margin * excess / (margin + excess)) / (rim + excess));
+    }
+}
+
 } // namespace skein

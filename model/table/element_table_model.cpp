@@ -53,9 +53,11 @@ QVariant ElementTableModel::data(const QModelIndex& index, int role) const
 
 QVariant ElementTableModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    if (orientation != Qt::Horizontal || role != Qt::DisplayRole || size_t(section) >= m_columns.size())
+    if (orientation != Qt::Horizontal || size_t(section) >= m_columns.size())
         return {};
-    return m_columns[size_t(section)].title();
+    if (role == Qt::TextAlignmentRole)
+        return data(index(0, section), role);
+    return role == Qt::DisplayRole ? m_columns[size_t(section)].title() : QVariant();
 }
 
 void ElementTableModel::sort(int column, Qt::SortOrder order)

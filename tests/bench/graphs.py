@@ -82,11 +82,6 @@ def read_edges(path: Path) -> list[tuple[str, str]]:
         return [(row[0], row[1]) for row in csv.reader(source)][1:]
 
 
-def read_positions(path: Path) -> dict[str, Point]:
-    with path.open(newline="") as source:
-        return {row["id"]: (float(row["x"]), float(row["y"])) for row in csv.DictReader(source)}
-
-
 def separation(edges: list[tuple[str, str]], positions: dict[str, Point], samples: int = 200_000) -> float:
     """The chance that a random edge is shorter than the distance between two random nodes."""
     chance = random.Random(3)

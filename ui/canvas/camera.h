@@ -42,7 +42,9 @@ struct Camera {
     {
         const double grown = radius * (scale < 0.7 ? scale : 0.7 * std::pow(scale / 0.7, 0.15));
         const double least = 0.75 + 0.2 * (radius - smallestNodeRadius);
-        return std::max(grown, least);
+        // From afar, small nodes take up more of the room that the layout left around them.
+        const double filled = std::min((9 + 0.66 * radius) * scale, 2.3 + 0.3 * radius);
+        return std::max({grown, least, filled});
     }
 
     friend bool operator==(const Camera&, const Camera&) = default;

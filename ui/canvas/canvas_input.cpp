@@ -106,7 +106,7 @@ void CanvasInput::move(const QMouseEvent& event)
 {
     const QPointF at = event.position();
     if (m_gesture == Gesture::Undecided &&
-        (at - m_pressedAt).manhattanLength() >= QApplication::startDragDistance() / 2)
+        (at - m_pressedAt).manhattanLength() >= QApplication::startDragDistance() / 2.0)
         m_gesture = gestureFor(event.modifiers());
     Camera camera = m_canvas.camera();
     switch (m_gesture) {

@@ -201,7 +201,7 @@ void paintDots(QImage& image, const Projection& projection, std::span<const Inde
 {
     const auto ratio = float(projection.view.pixelRatio);
     std::array<std::array<QRgb, 2>, CanvasColours::hueCount + 1> colours{};
-    for (uint8_t hue = 0; hue < colours.size(); ++hue) {
+    for (uint8_t hue = 0; hue <= CanvasColours::hueCount; ++hue) {
         // A shade apart from the edges' ink, so that dots show on top of it.
         const QColor& text = projection.view.colours.text;
         colours[hue] = {mixed(projection.colourOf({{}, hue, Emphasis::Normal}), text, 0.16).rgb(),

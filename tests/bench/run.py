@@ -1,0 +1,134 @@
+"""Measures Skein beside its peers. Run it through `packaging/dev bench`, on an otherwise idle machine."""
+
+import argparse
+import csv
+import shutil
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+import graphs
+from harness import BIN, CLI, ROOT, WORK, Run, best, fresh, made, on_screen, report, run
+
+GITHUB = ROOT.parent / "shared/data/github-followers/git_edges.csv"
+GEPHI = "org.gephi:gephi-toolkit:0.10.1:jar:all"
+
+
+def large_folder() -> Path:
+    return made("large", lambda path: graphs.write_folder(path, 100_000, 1_000_000))
+
+
+def large_csv() -> Path:
+    return made("large.csv", lambda path: graphs.write_csv(path, 100_000, 1_000_000))
+
+
+def edge_lists() -> dict[str, Path]:
+    if not GITHUB.exists():
+        report("GitHub", "skipped: ../shared is missing")
+    return ({"GitHub": GITHUB} if GITHUB.exists() else {}) | {"large": large_csv()}
+
+
+def compare(job: str, ours: Run, peer: str, theirs: Run, target: str) -> None:
+    report(job, f"{ours}; {peer} {theirs}; {theirs.seconds / ours.seconds:.1f} times (target {target})")
+
+
+def bench_open(with_peers: bool) -> None:
+    ours = best(lambda: run(CLI, "info", large_folder()))
+    library = ROOT / "build/reference/0.1.2"
+    if not (with_peers and library.exists()):
+        report("Open large", ours)
+        return
+    copy = shutil.copytree(large_folder(), fresh("copy"))
+    script = "import sys, graph_ted_db; graph_ted_db.GraphStore.open(sys.argv[1])"
+    theirs = run(sys.executable, "-c", script, copy, PYTHONPATH=str(library))
+    compare("Open large", ours, "graph-ted-db", theirs, "100, within 250 MB")
+
+
+def gephi_toolkit() -> Path | None:
+    jar = WORK / "gephi-toolkit-0.10.1-all.jar"
+    if not jar.exists():
+        subprocess.call(["mvn", "-q", "dependency:copy", f"-Dartifact={GEPHI}", f"-DoutputDirectory={WORK}"], cwd=WORK)
+    if not jar.exists():
+        report("Gephi", "skipped: it could not be installed")
+        return None
+    subprocess.check_call(["javac", "-proc:none", "-cp", jar, "-d", WORK, ROOT / "tests/bench/GephiPeer.java"])
+    return jar
+
+
+def import_of(rows: Path) -> Run:
+    return best(lambda: run(CLI, "import", rows, "--into", fresh("imported")))
+
+
+def bench_import(with_peers: bool) -> None:
+    jar = gephi_toolkit() if with_peers else None
+    for name, rows in edge_lists().items():
+        if jar:
+            theirs = run("java", "-Xmx8g", "-Djava.awt.headless=true", "-cp", f"{jar}:{WORK}", "GephiPeer", rows)
+            theirs.seconds = float(theirs.output.split()[-2])
+            compare(f"Import {name}", import_of(rows), "Gephi, without its start-up,", theirs, "4 on large")
+        else:
+            report(f"Import {name}", import_of(rows))
+
+
+def layout_of(store: Path) -> Run:
+    return best(lambda: run(CLI, "layout", store))
+
+
+def bench_layout(with_peers: bool) -> None:
+    for name, rows in edge_lists().items():
+        run(CLI, "import", rows, "--into", fresh("imported"))
+        ours, edges = layout_of(WORK / "imported"), graphs.read_edges(rows)
+        places = {row["id"]: (float(row["x"]), float(row["y"])) for row in csv.DictReader(ours.output.splitlines())}
+        report(f"Lay out {name}", f"{ours}, separation {graphs.separation(edges, places):.3f}")
+        if with_peers:
+            (WORK / "graph.dot").write_text(
+                "graph{node[shape=point]\n" + "".join(f"{a}--{b}\n" for a, b in edges) + "}"
+            )
+            theirs = run("sfdp", "-Goverlap=true", "-Tplain", WORK / "graph.dot")
+            nodes = (line.split() for line in theirs.output.splitlines() if line.startswith("node "))
+            places = {words[1]: (float(words[2]), float(words[3])) for words in nodes}
+            peer = f"sfdp, separation {graphs.separation(edges, places):.3f},"
+            compare("", ours, peer, theirs, "25 at 0.91" if name == "GitHub" else "40 at 0.958")
+
+
+def report_window(title: str, store: Path) -> None:
+    measured = on_screen(BIN / "skein-window-bench", store)
+    timings = measured.timings()
+    for name, times in timings.items():
+        report(
+            f"{title}: {name}", f"median {statistics.median(times):.1f} ms, worst {max(times):.1f} ms, of {len(times)}"
+        )
+    report(f"{title}: stalls and memory", f"{len(timings['stall'])} over 50 ms; {measured.megabytes:.0f} MB")
+
+
+def bench_window(_: bool) -> None:
+    starts = [on_screen("timeout", "1.5", BIN / "skein").timings()["first-frame"][0] for _ in range(5)]
+    report("An empty window", f"median {statistics.median(starts):.0f} ms (target 300)")
+    report_window("Large", shutil.copytree(large_folder(), fresh("copy")))
+
+
+def bench_scale(_: bool) -> None:
+    huge = made("huge", lambda path: graphs.write_folder(path, 1_000_000, 10_000_000))
+    report("Open ten times large", best(lambda: run(CLI, "info", huge), 2))
+    report_window("Ten times large", shutil.copytree(huge, fresh("copy")))
+
+
+JOBS = {
+    "open": bench_open,
+    "import": bench_import,
+    "layout": bench_layout,
+    "window": bench_window,
+    "scale": bench_scale,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="packaging/dev bench", description=__doc__)
+    parser.add_argument("jobs", nargs="*", metavar="JOB", help=", ".join(JOBS) + "; all by default")
+    parser.add_argument("--no-peers", action="store_true", help="measure Skein alone")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.jobs) - set(JOBS):
+        parser.error(f"there is no job called {unknown.pop()}")
+    WORK.mkdir(exist_ok=True)
+    for job in arguments.jobs or JOBS:
+        JOBS[job](not arguments.no_peers)

@@ -1,0 +1,81 @@
+#include "tests/support/fault_file_system.h"
+#include "tests/support/sandbox.h"
+
+namespace skein::test {
+
+/// One fault at every step of opening, committing and publishing two transactions.
+class FaultTest : public QObject {
+    Q_OBJECT
+
+    static ChangeSet transaction(size_t number)
+    {
+        return number == 0 ? sketch("a>b b>c")
+                           : lines("{'kind':'node','id':'a','delete':true}\n{'kind':'node','id':'d'}\n"
+                                   "{'kind':'vector','id':'d','property':'v','values':[1]}");
+    }
+
+    /// Returns how many transactions were acknowledged.
+    static size_t work(const Sandbox& box, const Device& device)
+    {
+        const auto store = Store::open(box.path("case"), {device});
+        size_t acknowledged = 0;
+        for (; store && acknowledged < 2 && (*store)->commit(transaction(acknowledged)); ++acknowledged)
+            std::ignore = (*store)->publish({});
+        return acknowledged;
+    }
+
+private slots:
+    void acknowledgedWorkSurvivesWhole_data()
+    {
+        QTest::addColumn<int>("version");
+        QTest::addColumn<int>("fault");
+        QTest::addColumn<bool>("losesPower");
+        for (const int version : {2, 4}) {
+            QTest::addRow("crash %d", version) << version << int(Fault::Crash) << false;
+            QTest::addRow("power cut %d", version) << version << int(Fault::Crash) << true;
+            QTest::addRow("full disk %d", version) << version << int(Fault::FullDisk) << false;
+            QTest::addRow("short write %d", version) << version << int(Fault::ShortWrite) << true;
+        }
+    }
+
+    void acknowledgedWorkSurvivesWhole()
+    {
+        QFETCH(int, version);
+        QFETCH(int, fault);
+        QFETCH(bool, losesPower);
+        const Sandbox clean;
+        const auto reference = clean.create();
+        QStringList states{QString()};
+        for (const size_t number : {0U, 1U})
+            states << dump(*save(*reference, transaction(number)).after);
+
+        int step = 0;
+        for (bool struck = true; struck; ++step) {
+            const Sandbox box;
+            must(Store::create(box.path("case"), {box.device("maker"), {}, version}));
+            FaultFileSystem files;
+            Device device = box.device();
+            device.files = &files;
+            files.arm(Fault(fault), step);
+            const size_t acknowledged = work(box, device);
+            struck = files.hasStruck();
+            if (losesPower)
+                files.losePower();
+
+            const auto store = box.open();
+            const QByteArray where = "at step " + QByteArray::number(step);
+            QVERIFY2(states.indexOf(dump(*store->snapshot())) >= qsizetype(acknowledged), where);
+            save(*store, sketch("later"));
+            const auto other = box.open("case", "other");
+            QVERIFY2(dump(*other->snapshot()) == dump(*store->snapshot()), where);
+            QVERIFY2(noticeCodes(*other).isEmpty(), where + noticeCodes(*other).join(u' ').toUtf8());
+        }
+        QVERIFY(step > 25);
+    }
+};
+
+SKEIN_TEST(FaultTest)
+
+} // namespace skein::test
+
+#include "fault_test.moc"

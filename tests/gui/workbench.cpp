@@ -1,0 +1,165 @@
+#include "tests/gui/workbench.h"
+
+#include "ui/theme.h"
+
+#include <QAbstractButton>
+#include <QAbstractItemView>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QSettings>
+
+namespace skein::test {
+
+namespace {
+
+void waitUntil(const std::function<bool()>& condition, const QString& what)
+{
+    if (!QTest::qWaitFor(condition, 30'000))
+        qFatal("Waited in vain for %s", qUtf8Printable(what));
+}
+
+} // namespace
+
+Workbench::Workbench(const QString& graph)
+{
+    QSettings().clear();
+    QSettings().setValue("newStorePlace", box.path(""));
+    QSettings().setValue("author", "Ana");
+    theme::install();
+    restart();
+    if (graph.isEmpty())
+        return;
+    save(*must(Store::create(box.path("case"), {box.device("colleague")})), sketch(graph), "Ben");
+    open();
+}
+
+void Workbench::open(const QString& relative)
+{
+    const auto before = document().store();
+    window->openPaths({box.path(relative)});
+    waitUntil([&] { return document().store() != before; }, relative);
+    settle();
+}
+
+void Workbench::restart()
+{
+    if (window) {
+        window->close();
+        waitUntil([&] { return !window->isVisible(); }, "the window to close");
+        window.reset();
+        Job::waitForAll(std::chrono::seconds(10));
+    }
+    window = std::make_unique<MainWindow>();
+    window->resize(1400, 900);
+    window->show();
+    waitUntil([&] { return window->isActiveWindow(); }, "the window");
+}
+
+void Workbench::drop(const QString& path)
+{
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(box.path(path))});
+    QDragEnterEvent enter({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(window->windowHandle(), &enter);
+    QDropEvent dropped({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(window->windowHandle(), &dropped);
+}
+
+void Workbench::trigger(const QString& action)
+{
+    waitUntil([&] { return window->commands()[action]->isEnabled(); }, action);
+    window->commands()[action]->trigger();
+}
+
+void Workbench::settle()
+{
+    waitUntil([&] { return document().edits().isEmpty() && (graph().count(Kind::Node) == 0 || canvas().isSettled()); },
+              "the picture");
+}
+
+QWidget* Workbench::shown(const char* name) const
+{
+    const auto all = window->findChildren<QWidget*>(name);
+    const auto found =
+        std::find_if(all.rbegin(), all.rend(), [](const QWidget* widget) { return widget->isVisible(); });
+    return found == all.rend() ? nullptr : *found;
+}
+
+QWidget& Workbench::waitFor(const char* name) const
+{
+    waitUntil([&] { return isShowing(name); }, name);
+    return *shown(name);
+}
+
+void Workbench::press(const QString& text) const
+{
+    QAbstractButton* found = nullptr;
+    waitUntil(
+        [&] {
+            for (QAbstractButton* button : window->findChildren<QAbstractButton*>()) {
+                if (button->isVisible() && button->isEnabled() && button->text().remove(u'&') == text)
+                    found = button;
+            }
+            return found != nullptr;
+        },
+        text);
+    found->click();
+}
+
+QString Workbench::banner(const QString& topic) const
+{
+    return window->findChild<BannerStack*>()->textOf(topic);
+}
+
+QStringList Workbench::rows(const char* name) const
+{
+    const QAbstractItemModel& model = *window->findChildren<QAbstractItemView*>(name).constLast()->model();
+    QStringList all;
+    for (int row = 0; row < model.rowCount(); ++row) {
+        QStringList cells;
+        for (int column = 0; column < model.columnCount(); ++column)
+            cells << model.index(row, column).data().toString();
+        all << cells.join(u'|');
+    }
+    return all;
+}
+
+void Workbench::clickRow(const char* name, int row, int column) const
+{
+    auto& view = find<QAbstractItemView>(name);
+    waitUntil([&] { return row < view.model()->rowCount(); }, name);
+    view.scrollTo(view.model()->index(row, column));
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(view.model()->index(row, column)).center());
+}
+
+QPoint Workbench::positionOf(const char* node) const
+{
+    return canvas().screenPosition(graph().find(Kind::Node, node).index).value_or(QPointF()).toPoint();
+}
+
+void Workbench::clickNode(const char* node, Qt::KeyboardModifiers modifiers)
+{
+    settle();
+    QTest::mouseClick(&canvas(), Qt::LeftButton, modifiers, positionOf(node));
+}
+
+void Workbench::drag(QPoint from, QPoint to, Qt::KeyboardModifiers modifiers)
+{
+    settle();
+    QTest::mousePress(&canvas(), Qt::LeftButton, modifiers, from);
+    for (const QPointF at : {QPointF(from + to) / 2, QPointF(to)}) {
+        QMouseEvent move(QEvent::MouseMove, at, canvas().mapToGlobal(at), Qt::NoButton, Qt::LeftButton, modifiers);
+        QApplication::sendEvent(&canvas(), &move);
+    }
+    QTest::mouseRelease(&canvas(), Qt::LeftButton, modifiers, to);
+}
+
+QString Workbench::selectedIds() const
+{
+    QStringList found;
+    document().selection().forEach([&](ElementRef element) { found << toQString(graph().id(element)); });
+    found.sort();
+    return found.join(u' ');
+}
+
+} // namespace skein::test
