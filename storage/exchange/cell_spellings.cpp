@@ -1,6 +1,7 @@
 #include "storage/exchange/cell_spellings.h"
 
 #include "storage/graph/value.h"
+#include "storage/wording.h"
 
 #include <algorithm>
 #include <array>
@@ -123,11 +124,14 @@ std::optional<std::string> isoTime(std::string_view text)
 
 std::optional<std::string> readNumberCell(std::string_view cell, char decimalMark)
 {
+    std::string narrow;
+    if (constexpr char fullWidthLead = '\xef'; cell.find(fullWidthLead) != std::string_view::npos)
+        cell = narrow = toQString(cell).normalized(QString::NormalizationForm_KC).toStdString();
     std::string number = takePrefix(cell, {"-", "−"}) ? "-" : "";
     const std::string_view lead = takeWhile(cell, isDigit);
     number += lead.empty() ? "0" : lead;
     if (!lead.empty() && lead.size() <= 3 && lead[0] != '0') {
-        while (takePrefix(cell, {decimalMark == '.' ? "," : ".", " ", "'", "’", "\xc2\xa0", "\xe2\x80\xaf"})) {
+        while (takePrefix(cell, {decimalMark == '.' ? "," : ".", " ", "'", "’", "\xe2\x80\xaf"})) {
             const std::string_view group = takeWhile(cell, isDigit);
             if (group.size() != 3)
                 return std::nullopt;

@@ -4,6 +4,7 @@
 #include "storage/graph/value.h"
 #include "storage/wording.h"
 
+#include <QRegularExpression>
 #include <array>
 #include <charconv>
 
@@ -50,8 +51,16 @@ ColumnType ColumnType::infer(const Table& table, std::span<const size_t> rows, s
             return cell.empty() || fits(cell);
         });
     };
-    if (allFit(isPlainInteger))
-        return {Reading::Integer};
+    if (allFit(isPlainInteger)) {
+        const bool mayBeDays = name.contains(u"date", Qt::CaseInsensitive) &&
+                               !allFit([](std::string_view) { return false; }) &&
+                               allFit([](std::string_view cell) { return cell.size() == 5; });
+        return {.reading = Reading::Integer,
+                .warning = mayBeDays ? QObject::tr("Column %1 was kept as numbers. If they are a spreadsheet's day "
+                                                   "numbers, format them as dates there.")
+                                           .arg(inQuotes(name))
+                                     : QString()};
+    }
     if (allFit([](std::string_view cell) { return readBooleanCell(cell).has_value(); }))
         return {Reading::Boolean};
 
@@ -104,6 +113,11 @@ ColumnType ColumnType::infer(const Table& table, std::span<const size_t> rows, s
         }
         return type;
     }
+    static const QRegularExpression withUnit(
+        QStringLiteral(R"(^(?:[\p{Sc}] ?-?\d[\d.,' ]*|-?\d[\d.,' ]*(?:[%\p{Sc}]| \p{L}{1,3}))$)"));
+    if (allFit([](std::string_view cell) { return withUnit.match(toQString(cell)).hasMatch(); }))
+        return {.warning =
+                    QObject::tr("Column %1 was kept as text, because its numbers have units.").arg(inQuotes(name))};
     return {};
 }
 

@@ -1,5 +1,6 @@
 #include "storage/exchange/edge_list.h"
 
+#include "storage/exchange/cell_spellings.h"
 #include "storage/exchange/column_type.h"
 #include "storage/exchange/csv_reader.h"
 #include "storage/exchange/text_file.h"
@@ -128,6 +129,7 @@ void EdgeList::packEdges(const Table& table, const TableHeader& header, std::spa
         size_t column;
         Name key;
         ColumnType type = {};
+        uint64_t keyHash = hashBytes(asciiLower(key.text()));
     };
     std::vector<PropertyColumn> properties;
     for (size_t column = 0; column < size_t(header.names.size()); ++column) {
@@ -158,7 +160,8 @@ void EdgeList::packEdges(const Table& table, const TableHeader& header, std::spa
     for (const size_t row : rows) {
         const std::string_view from = table.cell(row, m_fromColumn);
         const std::string_view to = table.cell(row, m_toColumn);
-        uint64_t hash = hashBytes(to, hashBytes(from));
+        const uint64_t ends = hashBytes(to, hashBytes(from));
+        uint64_t hash = ends;
         packed.clear();
         packing::putLabels(packed, {});
         for (const PropertyColumn& property : properties) {
@@ -166,7 +169,8 @@ void EdgeList::packEdges(const Table& table, const TableHeader& header, std::spa
                 packing::putKey(packed, property.key);
                 const size_t start = packed.size();
                 property.type.pack(packed, cell);
-                hash = hashBytes(std::string_view(packed).substr(start), hashBytes(property.key.text(), hash));
+                // A sum, so that the order of the columns does not count.
+                hash += hashBytes(std::string_view(packed).substr(start), property.keyHash ^ ends);
             }
         }
         m_edges.push_back({nodeFor(from), nodeFor(to), ContentView(m_bytes.keep(packed))});

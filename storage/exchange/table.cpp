@@ -1,16 +1,17 @@
 #include "storage/exchange/table.h"
+#include "storage/wording.h"
 
 namespace skein {
 namespace {
 
 std::string_view withoutPadding(std::string_view text)
 {
-    constexpr std::string_view noBreakSpace = "\xc2\xa0";
+
     const auto isSpace = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
-    while (!text.empty() && (isSpace(text.front()) || text.starts_with(noBreakSpace)))
-        text.remove_prefix(isSpace(text.front()) ? 1 : noBreakSpace.size());
-    while (!text.empty() && (isSpace(text.back()) || text.ends_with(noBreakSpace)))
-        text.remove_suffix(isSpace(text.back()) ? 1 : noBreakSpace.size());
+    while (!text.empty() && isSpace(text.front()))
+        text.remove_prefix(1);
+    while (!text.empty() && isSpace(text.back()))
+        text.remove_suffix(1);
     return text;
 }
 
@@ -18,6 +19,11 @@ std::string_view withoutPadding(std::string_view text)
 
 void Table::addCell(std::string_view text)
 {
+    // Text that looks the same is the same, whichever system composed its accents or spaces.
+    std::string composed;
+    if (std::any_of(text.begin(), text.end(), [](char c) { return uint8_t(c) >= 0x80; }))
+        text = composed =
+            toQString(text).normalized(QString::NormalizationForm_C).replace(QChar::Nbsp, u' ').toStdString();
     text = withoutPadding(text);
     // A line break in a cell is the same whichever system saved the file.
     for (size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r')) {

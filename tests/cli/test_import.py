@@ -4,6 +4,7 @@ CLEAN = "Source,Target,Amount,Date\nAda,Bo,1200.50,2024-01-31\nBo,Zoë,3.25,2024
 SAVED_OTHERWISE = {
     "semicolons": "Source;Target;Amount;Date\r\nAda;Bo;1.200,50;31.01.2024\r\nBo;Zoë;3,25;01.02.2024\r\n".encode(),
     "title": ("Payments 2024,,,\n,,,\n" + CLEAN + ",,,\n\n").encode(),
+    "composed otherwise": CLEAN.replace("ë", "e\u0308").replace("Bo", "Bo\xa0").replace("3.25", "３.２５").encode(),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "american": 'TARGET,SOURCE,Amount,Date\nBo, Ada ,"1,200.50",1/31/2024\nZoë,Bo,3.25,2/1/2024'.encode("utf-8-sig"),
 }
