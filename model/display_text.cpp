@@ -1,5 +1,6 @@
 #include "model/display_text.h"
 
+#include "model/editing/fields.h"
 #include "storage/json/json_writer.h"
 #include "storage/wording.h"
 
@@ -11,14 +12,15 @@ namespace {
 /// The live version, or else the last that was not a deletion.
 const Version* lastContentOf(const Snapshot& graph, ElementRef element)
 {
-    if (graph.isLive(element))
-        return &graph.version(element);
-    const ElementTable& table = graph.table(element.kind);
-    for (Index at = table.lastArrived[element.index]; at != noIndex; at = table.versions[at].arrivedAfter) {
-        if (!table.versions[at].deleted)
-            return &table.versions[at];
-    }
-    return nullptr;
+    const Index version = graph.lastContent(element);
+    return version == noIndex ? nullptr : &graph.table(element.kind).versions[version];
+}
+
+const std::array<Name, 6>& nameKeys()
+{
+    static const std::array all = {keys::name(),  Name("Name"),  Name("title"),
+                                   Name("Title"), Name("label"), Name("Label")};
+    return all;
 }
 
 QString joinedItems(ValueView value, QStringView separator, qsizetype longest)
@@ -83,10 +85,8 @@ QString cutTo(const QString& text, qsizetype longest)
 
 std::string_view nodeName(const Snapshot& graph, Index node, std::string& scratch)
 {
-    static const std::array nameKeys = {keys::name(),  Name("Name"),  Name("title"),
-                                        Name("Title"), Name("label"), Name("Label")};
     if (const Version* version = lastContentOf(graph, {Kind::Node, node})) {
-        for (const Name key : nameKeys) {
+        for (const Name key : nameKeys()) {
             auto value = version->content().find(key);
             if (value && hasItems(value->kind()) && value->kind() != ValueKind::Map && !value->text().empty())
                 value = value->items().front();
@@ -102,6 +102,13 @@ std::string_view nodeName(const Snapshot& graph, Index node, std::string& scratc
     return key.empty() ? std::string_view(scratch = graph.id({Kind::Node, node})) : key;
 }
 
+Name nameKeyOf(ContentView content)
+{
+    const auto* key =
+        std::find_if(nameKeys().begin(), nameKeys().end(), [&](Name one) { return content.find(one).has_value(); });
+    return key == nameKeys().end() ? keys::name() : *key;
+}
+
 QString displayName(const Snapshot& graph, ElementRef element)
 {
     if (element.kind == Kind::Node) {
@@ -109,6 +116,8 @@ QString displayName(const Snapshot& graph, ElementRef element)
         return onOneLine(toQString(nodeName(graph, element.index, scratch).substr(0, 1024)));
     }
     const Version* version = lastContentOf(graph, element);
+    if (const ElementRef owner = element.kind == Kind::Vector && version ? graph.ownerOf(element) : ElementRef())
+        return QObject::tr("%1 of %2").arg(displayKey(version->type()), displayName(graph, owner));
     if (element.kind != Kind::Edge || !version)
         return onOneLine(toQString(graph.id(element)));
     return displayName(graph, {Kind::Node, version->from}) + QString(version->undirected ? " — " : " → ") +
@@ -122,6 +131,8 @@ QString displayValue(ValueView value, qsizetype longest)
 
 QString displayKey(Name key)
 {
+    if (fields::isBuiltIn(key))
+        return QObject::tr(key.text().data() + 1);
     if (key == keys::directed())
         return QObject::tr("Has a direction");
     return key == keys::weight() ? QObject::tr("Edge weight") : onOneLine(toQString(key.text()));
@@ -166,6 +177,18 @@ QString onOneLine(const QString& text, qsizetype longest)
             c = u' ';
     }
     return line;
+}
+
+QString displayField(const Snapshot& graph, Name field, const std::optional<Value>& value, qsizetype longest)
+{
+    if (!value || field != fields::ends())
+        return value ? displayValue(*value, longest) : QString();
+    QStringList names;
+    for (const Uuid& end : fields::endsIn(*value)) {
+        const ElementRef node = graph.find(Kind::Node, end);
+        names << (node ? displayName(graph, node) : toQString(end.toString()));
+    }
+    return names.join(QStringLiteral(" → "));
 }
 
 } // namespace skein

@@ -11,10 +11,14 @@ namespace skein {
 /// `scratch` holds the text where the snapshot has no copy of it.
 std::string_view nodeName(const Snapshot& graph, Index node, std::string& scratch);
 
+/// The property that renaming a node changes.
+Name nameKeyOf(ContentView content);
 /// For any element that the store has ever had, live or not.
 QString displayName(const Snapshot& graph, ElementRef element);
 QString displayValue(ValueView value, qsizetype longest = 2000);
 QString displayKey(Name key);
+/// A property's value, or labels, a type or an edge's ends. Empty if there is none.
+QString displayField(const Snapshot& graph, Name field, const std::optional<Value>& value, qsizetype longest = 2000);
 QString displayKind(ValueKind kind);
 QString displayLabels(ContentView content);
 QString displayTime(Micros time);

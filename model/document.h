@@ -1,9 +1,11 @@
 #pragma once
 
-#include "model/edit_queue.h"
+#include "model/editing/editor.h"
+#include "model/history/diff.h"
+#include "model/history/moment.h"
 #include "model/layout_keeper.h"
+#include "model/monitor/store_sync.h"
 #include "model/selection.h"
-#include "model/store_sync.h"
 
 namespace skein {
 
@@ -13,7 +15,7 @@ class Document : public QObject {
     Q_OBJECT
 
 public:
-    using Done = std::function<void(const Commit&)>;
+    using Done = Editor::Done;
 
     Document();
 
@@ -23,9 +25,29 @@ public:
     bool isOpen() const { return m_store != nullptr; }
     const StoreInfo& info() const { return m_info; }
     const std::vector<Notice>& notices() const { return m_notices; }
+    /// Looks again at the store, after something other than an edit has changed it.
+    void takeLatest();
 
-    /// Never null.
+    /// The graph on show, which may be a past one or two of them joined. Never null.
     const SnapshotPtr& graph() const { return m_graph; }
+    const SnapshotPtr& present() const { return m_present; }
+    bool isEditable() const { return isOpen() && m_shown.isPresent() && m_graph == m_present; }
+
+    /// What is on show, or soon will be.
+    struct Showing {
+        Moment moment = {};
+        std::optional<Moment> comparedWith = {}; // the earlier side
+
+        bool isPresent() const { return moment.isPresent() && !comparedWith; }
+    };
+    void show(const Showing& showing);
+    const Showing& showing() const { return m_shown; }
+    bool isTravelling() const { return m_travelJob.isRunning(); }
+    /// Null unless two moments are compared.
+    const DiffPtr& diff() const { return m_diff; }
+    /// Whether this device lacks part of a named version on show.
+    bool showsIncompleteVersion() const { return m_lacksVersions; }
+
     const Selection& selection() const { return m_selection; }
     void select(const Selection& selection);
     /// For a selection that takes time in proportion to the graph.
@@ -33,37 +55,47 @@ public:
     /// Selects, and asks the canvas to bring it into view.
     void reveal(const Selection& selection);
 
-    /// Saves an edit under a name such as "Move 3 nodes". `edit` runs on another thread.
+    /// Saves an edit of the graph on show under a name such as "Delete 3 nodes". `edit` runs on another thread.
     void edit(const QString& name, const Edit& edit, const Done& done = {});
 
+    Editor& editor() { return m_editor; }
+    EditQueue& edits() { return m_editor.queue(); }
+    const EditQueue& edits() const { return m_editor.queue(); }
     LayoutKeeper& layout() { return m_layout; }
     const LayoutKeeper& layout() const { return m_layout; }
     StoreSync& sync() { return m_sync; }
     const StoreSync& sync() const { return m_sync; }
-    EditQueue& edits() { return m_edits; }
-    const EditQueue& edits() const { return m_edits; }
 
 signals:
     void storeChanged();
     void graphChanged();
+    void presentChanged(const skein::SnapshotPtr& before);
+    void showingChanged();
     void selectionChanged();
     void noticesChanged();
     void revealRequested();
-    void editRefused(const QString& name, const skein::Error& error);
 
 private:
-    void takeLatest();
+    void travel();
+    void setGraph(SnapshotPtr graph, bool isForeign);
 
     std::shared_ptr<Store> m_store;
     StoreInfo m_info;
     std::vector<Notice> m_notices;
+    SnapshotPtr m_present;
     SnapshotPtr m_graph;
+    Showing m_shown;
+    DiffPtr m_diff;
+    bool m_lacksVersions = false;
+    bool m_isForeign = false;
+    bool m_mustTravelAgain = false;
     Selection m_selection;
     Job m_selectionJob;
     Job m_pruningJob;
+    Job m_travelJob;
     LayoutKeeper m_layout;
     StoreSync m_sync;
-    EditQueue m_edits;
+    Editor m_editor;
 };
 
 } // namespace skein

@@ -29,6 +29,24 @@ std::vector<PropertyRow> sharedProperties(const Snapshot& graph, const Selection
     return rows;
 }
 
+/// Labels or a type, and the rows that are worth offering even when they are empty.
+void addBuiltInRows(const Snapshot& graph, const Selection& selection, std::vector<PropertyRow>& rows)
+{
+    const Kind kind = selection.nodes().empty() ? Kind::Edge : Kind::Node;
+    const ElementRef first{kind, selection.indices(kind).front()};
+    const Name field = kind == Kind::Node ? fields::labels() : fields::type();
+    PropertyRow row{field, Fields(graph.change(first))[field].value_or(Value::text(""))};
+    const std::vector<Name> labels = graph.content(first).labels();
+    selection.forEach([&](ElementRef element) {
+        row.differs = row.differs || graph.version(element).type() != graph.version(first).type() ||
+                      graph.content(element).labels() != labels;
+    });
+    const Name usual = kind == Kind::Node ? nameKeyOf(graph.content(first)) : keys::directed();
+    if (std::none_of(rows.begin(), rows.end(), [&](const PropertyRow& one) { return one.key == usual; }))
+        rows.insert(rows.begin(), {usual, kind == Kind::Node ? Value::text("") : Value::boolean(true)});
+    rows.insert(rows.begin(), row);
+}
+
 void listConnections(const Snapshot& graph, ElementRef element, ElementDetails& details)
 {
     const auto add = [&](const Version& edge, Index node) {
@@ -68,6 +86,8 @@ ElementDetails ElementDetails::of(const Snapshot& graph, const Selection& select
     const Selection live = selection.liveIn(graph);
     ElementDetails details;
     details.properties = sharedProperties(graph, live);
+    if (!live.isEmpty() && (live.nodes().empty() || live.edges().empty()))
+        addBuiltInRows(graph, live, details.properties);
     const ElementRef element = live.single();
     if (!element) {
         details.title = live.isEmpty() ? QString() : describeSelection(graph, live);
@@ -75,8 +95,7 @@ ElementDetails ElementDetails::of(const Snapshot& graph, const Selection& select
     }
     const Version& version = graph.version(element);
     details.title = displayName(graph, element);
-    details.subtitle =
-        element.kind == Kind::Node ? displayLabels(version.content()) : onOneLine(toQString(version.type().text()));
+    details.history = historyOf(graph, element, mostChanges);
     const Name author = graph.origin(version).author;
     details.provenance =
         (author.isEmpty() ? QObject::tr("Changed on %1").arg(displayTime(version.time))

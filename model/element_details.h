@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/history/element_history.h"
 #include "model/selection.h"
 
 #include <QString>
@@ -24,14 +25,16 @@ struct Connection {
 /// What the inspector shows of a selection. Making it takes time in proportion to the selection's edges.
 struct ElementDetails {
     static constexpr size_t mostConnections = 300;
+    static constexpr size_t mostChanges = 500;
 
     QString title;
-    QString subtitle;
+
     QString provenance;
     std::vector<PropertyRow> properties;
     std::vector<PropertyRow> vectors;
     std::vector<Connection> connections;
     size_t connectionCount = 0;
+    std::vector<FieldChange> history;
 
     static ElementDetails of(const Snapshot& graph, const Selection& selection);
 };

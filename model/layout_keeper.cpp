@@ -9,7 +9,7 @@ namespace {
 QString positionsPath(const Store& store)
 {
     const QString directory = store.info().appDataPath;
-    return directory.isEmpty() ? QString() : directory + "/positions";
+    return directory.isEmpty() ? QString() : positionsPathIn(directory);
 }
 
 void rememberPlacement(const Store& store, const Snapshot& graph, const Placement& placement, QString& problem)
@@ -50,13 +50,29 @@ void LayoutKeeper::setStore(std::shared_ptr<Store> store)
     m_job.cancel();
     releaseInBackground(std::tuple(std::exchange(m_store, std::move(store)), std::move(m_graph),
                                    std::move(m_placedGraph), std::move(m_placement)));
-    m_heldBack = false;
+    m_heldBack = m_isForeign = false;
+    m_own = {};
     emit placementChanged();
     emit stateChanged();
 }
 
-void LayoutKeeper::follow(SnapshotPtr graph)
+void LayoutKeeper::reload()
 {
+    m_job.cancel();
+    m_isReloading = true;
+    catchUp();
+}
+
+void LayoutKeeper::follow(SnapshotPtr graph, bool isForeign)
+{
+    if (isForeign && !m_isForeign) {
+        m_job.cancel();
+        m_own = {m_placedGraph, m_placement};
+    } else if (m_isForeign && graph != m_graph) {
+        m_job.cancel();
+        std::tie(m_placedGraph, m_placement) = m_own;
+    }
+    m_isForeign = isForeign;
     const auto isHuge = [](const SnapshotPtr& one) {
         return one && (one->count(Kind::Node) > mostNodesUnasked || one->count(Kind::Edge) > mostEdgesUnasked);
     };
@@ -85,9 +101,17 @@ void LayoutKeeper::resume()
 
 void LayoutKeeper::catchUp()
 {
-    if (!m_store || m_heldBack || m_graph == m_placedGraph)
+    if (!m_store || m_heldBack || (m_graph == m_placedGraph && !m_isReloading))
         return;
-    const bool isFirst = !m_placement || m_placement->size() == 0;
+    if (m_isForeign) {
+        start(
+            [graph = m_graph, known = m_placement](ProgressSpan progress) {
+                return Outcome{layOut(*graph, known ? *known : Placement(), {}, progress), {}};
+            },
+            {});
+        return;
+    }
+    const bool isFirst = std::exchange(m_isReloading, false) || !m_placement || m_placement->size() == 0;
     const auto work = [store = m_store, graph = m_graph, before = m_placedGraph, known = m_placement,
                        isFirst](ProgressSpan progress) {
         QString problem;

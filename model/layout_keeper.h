@@ -20,7 +20,10 @@ public:
     static constexpr size_t mostEdgesUnasked = 3'000'000;
 
     void setStore(std::shared_ptr<Store> store);
-    void follow(SnapshotPtr graph);
+    /// A foreign graph has nodes that the store lacks, whose places are forgotten when it is left.
+    void follow(SnapshotPtr graph, bool isForeign = false);
+    /// Takes up the remembered positions again.
+    void reload();
 
     /// Null until the first layout is done.
     const PlacementPtr& placement() const { return m_placement; }
@@ -54,6 +57,9 @@ private:
     SnapshotPtr m_graph;
     SnapshotPtr m_placedGraph;
     PlacementPtr m_placement;
+    std::pair<SnapshotPtr, PlacementPtr> m_own; // while the graph is foreign
+    bool m_isForeign = false;
+    bool m_isReloading = false;
     bool m_heldBack = false;
     Job m_job;
 };

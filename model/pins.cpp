@@ -32,6 +32,11 @@ void addPin(ChangeSet& changes, const Uuid& node, Point position)
                 Content().set(Name("x"), rounded(position.x)).set(Name("y"), rounded(position.y)));
 }
 
+std::optional<Point> pinOf(const Snapshot& graph, Index node)
+{
+    return pinnedPosition(graph, graph.find(Kind::View, pinKey(graph.uuid({Kind::Node, node}))));
+}
+
 void addUnpin(ChangeSet& changes, const Uuid& node)
 {
     changes.remove(Kind::View, pinKey(node));

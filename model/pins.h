@@ -7,6 +7,7 @@
 namespace skein {
 
 void addPin(ChangeSet& changes, const Uuid& node, Point position);
+std::optional<Point> pinOf(const Snapshot& graph, Index node);
 void addUnpin(ChangeSet& changes, const Uuid& node);
 
 /// Brings `placement` in line with the pins of `graph`, looking only at what changed since `before`, if given.

@@ -1,6 +1,7 @@
 #include "model/view_edits.h"
 
 #include "model/display_text.h"
+#include "model/layout/placement_file.h"
 #include "model/pins.h"
 #include "storage/wording.h"
 
@@ -11,7 +12,7 @@ void editPins(Document& document, const QString& verb, const Selection& nodes, s
               const Document::Done& done)
 {
     const PlacementPtr placement = document.layout().placement();
-    if (!placement || nodes.nodes().empty())
+    if (!placement || nodes.nodes().empty() || !document.isEditable())
         return;
     const QString what = nodes.nodes().size() == 1
                              ? inQuotes(displayName(*document.graph(), {Kind::Node, nodes.nodes()[0]}))
@@ -26,7 +27,7 @@ void editPins(Document& document, const QString& verb, const Selection& nodes, s
         }
         return changes;
     };
-    document.edit(verb.arg(what), edit, done);
+    document.editor().editQuietly(verb.arg(what), edit, done);
 }
 
 } // namespace
@@ -48,13 +49,22 @@ void unpinNodes(Document& document, const Selection& nodes)
 
 void changeStyle(Document& document, const QString& name, const std::function<void(ViewStyle&)>& change)
 {
-    document.edit(name, [change](const Snapshot& graph) -> Result<ChangeSet> {
+    document.editor().editQuietly(name, [change](const Snapshot& graph) -> Result<ChangeSet> {
         ViewStyle style = ViewStyle::of(graph);
         change(style);
         ChangeSet changes;
         if (style != ViewStyle::of(graph))
             style.addTo(changes);
         return changes;
+    });
+}
+
+void layOutAgain(Document& document)
+{
+    document.layout().layOutAgain([&document](const PlacementPtr& before, const PlacementPtr&) {
+        document.editor().recordStep([graph = document.graph(), before] {
+            return UndoStep{QObject::tr("Lay out again"), {}, {}, packPlacement(*graph, *before)};
+        });
     });
 }
 

@@ -13,4 +13,6 @@ void pinNodes(Document& document, const Selection& nodes);
 void unpinNodes(Document& document, const Selection& nodes);
 void changeStyle(Document& document, const QString& name, const std::function<void(ViewStyle&)>& change);
 
+void layOutAgain(Document& document);
+
 } // namespace skein

@@ -109,4 +109,15 @@ Result<QString> claimAppData(const OpenOptions& options, const StoreIdentity& st
     return parent + u'/' + name;
 }
 
+bool wasStoreAt(const Device& device, const QString& location)
+{
+    const QString stores = device.appDataRoot + "/stores/";
+    const auto ids = device.files->list(stores);
+    return ids && std::any_of(ids->begin(), ids->end(), [&](const auto& id) {
+               const auto claims = readClaims(*device.files, stores + id.name);
+               return claims && std::any_of(claims->begin(), claims->end(),
+                                            [&](const Claim& claim) { return claim.location == location; });
+           });
+}
+
 } // namespace skein

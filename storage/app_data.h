@@ -16,6 +16,9 @@ struct StoreIdentity {
     std::function<bool(const QString& directory)> holdsPublishedWork;
 };
 
+/// Whether this device has had a store open at that path.
+bool wasStoreAt(const Device& device, const QString& location);
+
 /// Finds or creates this device's private directory for a store. A moved store keeps its directory and a
 /// copy gets a new one. `notices` hears of damaged app data.
 Result<QString> claimAppData(const OpenOptions& options, const StoreIdentity& store, std::vector<Notice>& notices);

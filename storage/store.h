@@ -2,6 +2,8 @@
 
 #include "storage/device.h"
 #include "storage/graph/change_set.h"
+#include "storage/graph/erasures.h"
+#include "storage/graph/frontier.h"
 #include "storage/graph/snapshot.h"
 #include "storage/notice.h"
 #include "storage/progress.h"
@@ -22,6 +24,8 @@ enum class Relocation { Unknown, Moved, Copied };
 struct OpenOptions {
     Device device = Device::current();
     Relocation relocation = Relocation::Unknown;
+    /// On a cloud mount that this device has never read, leave the files unread until download().
+    bool sparesMount = false;
 };
 
 struct CreateOptions {
@@ -35,6 +39,12 @@ struct Commit {
     SnapshotPtr after;
     ChangeSet written; // empty if the edit changed nothing
     Stamp stamp;
+};
+
+/// What a repair did, for undoing it.
+struct Repair {
+    std::optional<Stamp> stamp;
+    QString backup; // for swapBackup(); empty if no file was touched
 };
 
 /// Works out an edit from the graph as it is at the moment of writing.
@@ -55,6 +65,9 @@ public:
     virtual StoreInfo info() const = 0;
     virtual SnapshotPtr snapshot() const = 0;
     virtual std::vector<Notice> notices() const = 0;
+    /// The writers that are, or were, this device.
+    virtual std::vector<Name> ownWriters() const = 0;
+    virtual Frontier frontier(const Snapshot& graph) const = 0;
 
     /// All or nothing, and durable on this device when it returns.
     virtual Result<Commit> commit(const Edit& edit, Name author, ProgressSpan progress) = 0;
@@ -68,6 +81,27 @@ public:
     virtual Status restoreOwnWork() = 0;
     /// Takes in what others have written, at a cost in proportion to the files that changed.
     virtual Status refresh(ProgressSpan progress) = 0;
+    /// Far cheaper than refresh(), but it can miss a change.
+    virtual bool mayHaveChanged() = 0;
+    /// From now on, reads files that have to be fetched from the cloud too.
+    virtual Status download(ProgressSpan progress) = 0;
+    /// Keeps others' versions in app data, where their own files' fate cannot touch them. A failure becomes a notice.
+    virtual void keepSeen(size_t mostVersions) = 0;
+    /// Writes kept versions that the store's files have lost back to them.
+    virtual Status putBackMissing() = 0;
+
+    /// The notices, and whatever else is amiss. It only looks.
+    virtual Result<std::vector<Notice>> check(ProgressSpan progress) = 0;
+    /// Does what those findings' Notice::repair says, if a new check still agrees with them.
+    virtual Result<Repair> repair(const std::vector<Notice>& findings, Name author) = 0;
+    /// Undoes, or does again, what a repair did to files.
+    virtual Status swapBackup(const QString& backup) = 0;
+
+    /// Why compact() would refuse, if it would.
+    virtual Status checkCompactable() = 0;
+    /// These two rewrite this device's files and app data. Open the store again afterwards.
+    virtual Status compact(ProgressSpan progress) = 0;
+    virtual Status purge(const Erasures& erasures, ProgressSpan progress) = 0;
 };
 
 } // namespace skein

@@ -58,4 +58,11 @@ QString temporaryNameFor(const QString& name)
     return QStringLiteral(".%1.%2.tmp").arg(name, QString::number(QRandomGenerator::system()->generate(), 16));
 }
 
+bool hasConflictMark(const QString& name, const QString& original)
+{
+    static const QRegularExpression mark(
+        QStringLiteral(R"((?i:[ck]onfli[ck]t|safeBackup)|競合|^ \(\d+\)$|^ \d$|^-[A-Z][A-Z0-9-]{3,}$)"));
+    return name.startsWith(original) && isCopyOf(name, original) && mark.match(name.mid(original.size())).hasMatch();
+}
+
 } // namespace skein::sync

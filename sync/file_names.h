@@ -21,4 +21,7 @@ bool isRefusedByServices(const QString& name);
 /// A name for staging `name` that sync clients and readers pass over.
 QString temporaryNameFor(const QString& name);
 
+/// Whether a name beside `original` has one of the marks that sync clients add, rather than one that a person chose.
+bool hasConflictMark(const QString& name, const QString& original);
+
 } // namespace skein::sync

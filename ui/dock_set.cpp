@@ -110,7 +110,7 @@ void DockSet::resetPlaces()
         if (area == Qt::BottomDockWidgetArea)
             m_window.resizeDocks({dock}, {m_window.height() * 26 / 100}, Qt::Vertical);
         else
-            m_window.resizeDocks({dock}, {area == Qt::LeftDockWidgetArea ? 240 : 310}, Qt::Horizontal);
+            m_window.resizeDocks({dock}, {area == Qt::LeftDockWidgetArea ? 270 : 310}, Qt::Horizontal);
     }
 }
 

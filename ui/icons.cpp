@@ -12,9 +12,12 @@ namespace {
 
 class TintedIcon : public QIconEngine {
 public:
-    TintedIcon(QString name, QPalette::ColorRole role) : m_name(std::move(name)), m_role(role) {}
+    TintedIcon(QString name, QPalette::ColorRole role, std::optional<theme::Tone> tone = {})
+        : m_name(std::move(name)), m_role(role), m_tone(tone)
+    {
+    }
 
-    QIconEngine* clone() const override { return new TintedIcon(m_name, m_role); }
+    QIconEngine* clone() const override { return new TintedIcon(m_name, m_role, m_tone); }
 
     void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override
     {
@@ -26,9 +29,11 @@ public:
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State) override
     {
-        const QString colour = QApplication::palette()
-                                   .color(mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active, m_role)
-                                   .name();
+        const QString colour = m_tone
+                                   ? theme::colourOf(*m_tone).name()
+                                   : QApplication::palette()
+                                         .color(mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active, m_role)
+                                         .name();
         const QString key = m_name + colour + QString::number(size.width());
         QPixmap result;
         if (QPixmapCache::find(key, &result))
@@ -50,6 +55,7 @@ public:
 private:
     QString m_name;
     QPalette::ColorRole m_role;
+    std::optional<theme::Tone> m_tone;
 };
 
 } // namespace
@@ -57,6 +63,11 @@ private:
 QIcon icon(const QString& name, QPalette::ColorRole role)
 {
     return QIcon(new TintedIcon(name, role));
+}
+
+QIcon icon(const QString& name, theme::Tone tone)
+{
+    return QIcon(new TintedIcon(name, QPalette::WindowText, tone));
 }
 
 QIcon applicationIcon()

@@ -4,14 +4,25 @@
 #include "ui/canvas/canvas_actions.h"
 #include "ui/canvas/picture_export.h"
 #include "ui/command_palette.h"
+#include "ui/conflicts/conflicts_panel.h"
+#include "ui/diff/diff_panel.h"
+#include "ui/doctor/doctor_panel.h"
+#include "ui/editing/edit_actions.h"
+#include "ui/editing/edit_prompts.h"
+#include "ui/history/history_pages.h"
+#include "ui/history/time_banner.h"
+#include "ui/history/timeline_page.h"
 #include "ui/icons.h"
 #include "ui/inspector/inspector_panel.h"
 #include "ui/search/search_panel.h"
 #include "ui/status_bar.h"
 #include "ui/store_banners.h"
+#include "ui/sync/sync_light.h"
+#include "ui/sync/sync_panel.h"
 #include "ui/tables/element_table_view.h"
 #include "ui/timing.h"
 #include "ui/welcome/welcome_page.h"
+#include "ui/widgets/saving.h"
 
 #include <QCloseEvent>
 #include <QFileDialog>
@@ -20,6 +31,7 @@
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
+#include <QTabWidget>
 #include <QToolBar>
 
 namespace skein {
@@ -45,12 +57,22 @@ MainWindow::MainWindow()
     setAcceptDrops(true);
     m_opener.addActions(m_actions);
     addCanvasActions(m_actions, m_document, *m_canvas, *m_input);
+    new EditActions(m_actions, m_document, *m_canvas, *m_input);
+    addEditPrompts(*this, m_actions, m_document);
     addWindowActions();
     addPanels();
+    addHistoryAndHealthPanels();
+    showStoreStateIn(*m_banners, m_docks, m_document);
+    addTimeTravel(*m_banners, m_actions, m_docks, m_document);
+    showTeamStateIn(*m_banners, m_actions, m_docks, m_document, m_team, m_upkeep);
     m_actions.buildMenus(*menuBar());
     addToolBar();
     setStatusBar(new StatusBar(m_document, m_opener));
-    showStoreStateIn(*m_banners, m_document);
+    auto* light = new SyncLight(m_document);
+    statusBar()->addPermanentWidget(light);
+    light->hide();
+    connect(light, &QToolButton::clicked, this, [this] { m_docks.reveal("sync"); });
+    connect(&m_team, &TeamWatch::colleaguesChanged, m_canvas, &CanvasView::highlight);
 
     auto* welcome = new WelcomePage(m_actions);
     m_pages->addWidget(welcome);
@@ -111,6 +133,40 @@ void MainWindow::addPanels()
     }
 }
 
+void MainWindow::addHistoryAndHealthPanels()
+{
+    auto* history = new QTabWidget;
+    history->setObjectName("historyTabs");
+    history->setDocumentMode(true);
+    auto* deleted = new DeletedPage(m_document);
+    connect(deleted, &DeletedPage::eraseRequested, this, [this](ElementRef element) { m_upkeep.askToErase(element); });
+    history->addTab(new TimelinePage(m_document), tr("Changes"));
+    history->addTab(new VersionsPage(m_document), tr("Versions"));
+    history->addTab(deleted, tr("Deleted"));
+    m_docks.add({"history", tr("&History"), "history", {"Ctrl+5"}, history, Qt::LeftDockWidgetArea});
+    m_docks.add(
+        {"diff", tr("Co&mpare"), "diff", {"Ctrl+6"}, new DiffPanel(m_document, m_team), Qt::BottomDockWidgetArea});
+    m_docks.add({"conflicts",
+                 tr("Con&flicts"),
+                 "conflict",
+                 {"Ctrl+7"},
+                 new ConflictsPanel(m_document, m_team),
+                 Qt::BottomDockWidgetArea});
+    m_docks.add({"sync", tr("S&ync"), "cloud", {"Ctrl+8"}, new SyncPanel(m_document), Qt::LeftDockWidgetArea});
+    auto* doctor = new DoctorPanel(m_document);
+    m_docks.add({"doctor", tr("Doct&or"), "doctor", {"Ctrl+9"}, doctor, Qt::BottomDockWidgetArea, false});
+    m_actions.add({.id = "store.doctor",
+                   .text = tr("Run &Doctor"),
+                   .menu = "store/30",
+                   .icon = "doctor",
+                   .enabled = [this] { return m_document.isOpen(); },
+                   .run =
+                       [this, doctor] {
+                           m_docks.reveal("doctor");
+                           doctor->check();
+                       }});
+}
+
 void MainWindow::addWindowActions()
 {
     m_actions.add({.id = "file.picture",
@@ -161,9 +217,31 @@ void MainWindow::addToolBar()
     bar->setMovable(false);
     bar->setIconSize({18, 18});
     bar->hide();
-    for (const QString id :
-         {"file.open", "file.import", "", "tool.move", "tool.select", "", "view.zoomOut", "view.zoomIn", "view.fit",
-          "view.showSelection", "", "layout.pin", "layout.again", "", "help.palette"}) {
+    for (const QString id : {"file.open",
+                             "file.import",
+                             "",
+                             "edit.undo",
+                             "edit.redo",
+                             "",
+                             "tool.move",
+                             "tool.select",
+                             "tool.connect",
+                             "",
+                             "edit.add",
+                             "edit.delete",
+                             "",
+                             "view.zoomOut",
+                             "view.zoomIn",
+                             "view.fit",
+                             "view.showSelection",
+                             "",
+                             "layout.pin",
+                             "layout.again",
+                             "",
+                             "show.history",
+                             "show.diff",
+                             "",
+                             "help.palette"}) {
         if (id.isEmpty())
             bar->addSeparator();
         else
@@ -176,28 +254,25 @@ void MainWindow::showContextMenu(QPoint globalPosition)
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     if (m_document.selection().isEmpty())
-        m_actions.fill(*menu, {"select.all", "view.fit", "layout.again"});
+        m_actions.fill(*menu, {"edit.add", "edit.paste", "", "select.all", "view.fit", "layout.again"});
     else
-        m_actions.fill(*menu, {"select.neighbours", "view.showSelection", "", "layout.pin", "layout.unpin"});
+        m_actions.fill(*menu, {"edit.rename", "edit.relabel", "edit.property", "edit.connect", "edit.reverse", "",
+                               "edit.cut", "edit.copy", "edit.paste", "", "select.neighbours", "view.showSelection", "",
+                               "layout.pin", "layout.unpin", "", "edit.delete"});
     menu->popup(globalPosition);
 }
 
 void MainWindow::savePicture()
 {
-    QString path = QFileDialog::getSaveFileName(this, tr("Save as a Picture"), m_document.info().name + ".png",
-                                                tr("PNG pictures (*.png)"));
-    if (path.isEmpty() || !m_canvas->frame())
-        return;
-    View view = m_canvas->view();
-    view.pixelRatio = 2;
-    m_pictureJob.run(
-        [scene = m_canvas->frame()->scene, view, path](ProgressSpan) { return exportPicture(scene, view, path); },
-        [this, path](const Status& saved) {
-            if (saved)
-                statusBar()->showMessage(tr("Saved %1").arg(QDir::toNativeSeparators(path)), 5000);
-            else
-                showProblem(this, tr("The picture was not saved"), saved.error().text());
-        });
+    askWhereToSave(*this, m_document.info().name + ".png", tr("PNG pictures (*.png)"), [this](const QString& path) {
+        if (!m_canvas->frame())
+            return;
+        View view = m_canvas->view();
+        view.pixelRatio = 2;
+        m_pictureJob.run(
+            [scene = m_canvas->frame()->scene, view, path](ProgressSpan) { return exportPicture(scene, view, path); },
+            [this, path](const Status& saved) { tellWhetherSaved(*this, path, saved); });
+    });
 }
 
 void MainWindow::followStore()

@@ -2,6 +2,7 @@
 
 #include "ui/canvas/canvas_input.h"
 #include "ui/dock_set.h"
+#include "ui/doctor/upkeep.h"
 #include "ui/store_opener.h"
 
 #include <QMainWindow>
@@ -30,6 +31,7 @@ protected:
 
 private:
     void addPanels();
+    void addHistoryAndHealthPanels();
     void addWindowActions();
     void addToolBar();
     void showContextMenu(QPoint globalPosition);
@@ -37,10 +39,12 @@ private:
     void followStore();
 
     Document m_document;
+    TeamWatch m_team{m_document};
     ActionRegistry m_actions{*this};
     BannerStack* m_banners;
     StoreOpener m_opener;
     DockSet m_docks{*this, m_actions};
+    Upkeep m_upkeep{*this, m_actions, m_document, m_opener};
     QStackedWidget* m_pages;
     CanvasView* m_canvas;
     CanvasInput* m_input;

@@ -50,6 +50,8 @@ StatusBar::Activity StatusBar::activity() const
         return {onOneLine(edits.currentName()) + u'…', edits.fraction(), [&edits] { edits.interrupt(); }};
     if (layout.isWorking())
         return {tr("Laying out…"), layout.fraction(), [&layout] { layout.stop(); }};
+    if (StoreSync& sync = m_document.sync(); sync.isDownloading())
+        return {tr("Downloading…"), sync.fraction(), [&sync] { sync.stopDownloading(); }};
     if (m_document.sync().isPublishing())
         return {tr("Writing to the folder…"), m_document.sync().fraction(), {}};
     return {};

@@ -1,13 +1,14 @@
 #include "ui/store_banners.h"
 
 #include "model/display_text.h"
+#include "model/element_details.h"
 #include "storage/wording.h"
 #include "ui/widgets/plain_widgets.h"
 
 namespace skein {
 namespace {
 
-void showNotices(BannerStack& banners, const Document& document)
+void showNotices(BannerStack& banners, DockSet& docks, const Document& document)
 {
     const std::vector<Notice>& notices = document.notices();
     if (notices.empty()) {
@@ -20,16 +21,10 @@ void showNotices(BannerStack& banners, const Document& document)
     if (notices.size() > 1)
         text += u' ' + counted(notices.size() - 1, QObject::tr("There is %1 more note."),
                                QObject::tr("There are %1 more notes."));
-    const auto showAll = [&banners, &document] {
-        QStringList lines;
-        for (const Notice& notice : document.notices())
-            lines << notice.text();
-        showLines(banners.window(), QObject::tr("What was skipped or may be missing"), lines);
-    };
     const bool complete = isComplete(notices);
     banners.post("notices", {complete ? theme::Tone::Plain : theme::Tone::Warning,
                              complete ? text : QObject::tr("This graph may be incomplete. %1").arg(text),
-                             {{QObject::tr("Details"), showAll}},
+                             {{QObject::tr("Details"), [&docks] { docks.reveal("sync"); }}},
                              complete});
 }
 
@@ -38,7 +33,7 @@ void showFailures(BannerStack& banners, const Document& document)
     const auto& unsaved = document.edits().failure();
     const auto& unpublished = document.sync().publishFailure();
     const auto& unread = document.sync().readFailure();
-    if (!unsaved && !unpublished && !unread) {
+    if (!unsaved && !unpublished && (!unread || unread->code == ErrorCode::Rewritten)) {
         banners.withdraw("failure");
         return;
     }
@@ -56,19 +51,67 @@ void showFailures(BannerStack& banners, const Document& document)
 
 } // namespace
 
-void showStoreStateIn(BannerStack& banners, Document& document)
+void showStoreStateIn(BannerStack& banners, DockSet& docks, Document& document)
 {
     const auto failures = [&] { showFailures(banners, document); };
     QObject::connect(&document, &Document::storeChanged, &banners, &BannerStack::withdrawAll);
-    QObject::connect(&document, &Document::noticesChanged, &banners, [&] { showNotices(banners, document); });
+    QObject::connect(&document, &Document::noticesChanged, &banners, [&] { showNotices(banners, docks, document); });
     QObject::connect(&document.sync(), &StoreSync::passEnded, &banners, failures);
     QObject::connect(&document.edits(), &EditQueue::stateChanged, &banners, failures);
     QObject::connect(&document.layout(), &LayoutKeeper::problem, &banners, [&](const QString& message) {
         banners.post("layout", {theme::Tone::Warning, message});
     });
-    QObject::connect(&document, &Document::editRefused, &banners, [&](const QString& name, const Error& error) {
-        if (error.code != ErrorCode::Cancelled)
-            showProblem(banners.window(), QObject::tr("Not done: %1").arg(name), error.text());
+}
+
+void showTeamStateIn(BannerStack& banners, ActionRegistry& actions, DockSet& docks, Document& document,
+                     const TeamWatch& team, Upkeep& upkeep)
+{
+    const auto showSinceLastLook = [&] {
+        banners.withdraw("since");
+        document.show({{}, team.lastLook()});
+        docks.reveal("diff");
+    };
+    actions.add({.id = "history.since",
+                 .text = QObject::tr("Since You &Last Looked"),
+                 .menu = "store/10",
+                 .enabled = [&] { return team.lastLook().has_value(); },
+                 .run = showSinceLastLook});
+    QObject::connect(&team, &TeamWatch::changedSinceLastLook, &banners,
+                     [&banners, showSinceLastLook](const Tally& tally) {
+                         banners.post("since", {theme::Tone::Plain,
+                                                QObject::tr("Since you last looked: %1.").arg(tally.text().toLower()),
+                                                {{QObject::tr("Show the Changes"), showSinceLastLook}}});
+                     });
+    QObject::connect(&team, &TeamWatch::rewrote, &banners, [&](const std::vector<ElementRef>& elements) {
+        banners.withdraw("rewrote");
+        banners.post(
+            "rewrote",
+            {theme::Tone::Good,
+             QObject::tr(
+                 "A colleague changed %1 without having seen your edit. Skein wrote yours again, so both are kept.")
+                 .arg(describeSelection(*document.present(), Selection::of(elements)))});
+    });
+    QObject::connect(&team, &TeamWatch::changed, &banners, [&] {
+        const auto postIf = [&](bool applies, const char* topic, const BannerMessage& message) {
+            applies ? banners.post(topic, message) : banners.withdraw(topic);
+        };
+        const size_t conflicts = team.conflicts()->all.size();
+        postIf(conflicts > 0, "conflicts",
+               {theme::Tone::Warning,
+                counted(conflicts, QObject::tr("%1 change was overwritten and needs a decision."),
+                        QObject::tr("%1 changes were overwritten and need a decision.")),
+                {{QObject::tr("Show Conflicts"), [&] { docks.reveal("conflicts"); }}}});
+        const auto& requests = team.openRequests();
+        postIf(!requests.empty(), "erase",
+               {theme::Tone::Warning,
+                QObject::tr("%1 asks everyone to erase something permanently.")
+                    .arg(displayAuthor(requests.empty() ? Name() : requests[0].author)),
+                {{QObject::tr("Review…"), [&] { upkeep.askToAnswer(team.openRequests()); }}}});
+        const QString successor = successorOf(*document.present());
+        postIf(!successor.isEmpty(), "archived",
+               {theme::Tone::Warning,
+                QObject::tr("This graph is an archive. Work goes on in the folder %1.").arg(inQuotes(successor))});
+        actions.refresh();
     });
 }
 

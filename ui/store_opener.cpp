@@ -33,6 +33,12 @@ StoreOpener::StoreOpener(QWidget& window, Document& document, BannerStack& banne
     : m_window(window), m_document(document), m_banners(banners)
 {
     connect(&document.edits(), &EditQueue::stateChanged, this, &StoreOpener::runWaiting, Qt::QueuedConnection);
+    connect(&document.sync(), &StoreSync::passEnded, this, [this] {
+        // Another window has erased or compacted something.
+        if (const auto& failure = m_document.sync().readFailure();
+            failure && failure->code == ErrorCode::Rewritten && !m_job.isRunning() && !m_waiting)
+            open(m_document.info().path, Relocation::Unknown);
+    });
 }
 
 void StoreOpener::addActions(ActionRegistry& actions)
@@ -123,9 +129,32 @@ void StoreOpener::open(const QString& path, Relocation relocation)
 {
     start(tr("Opening %1…").arg(inQuotes(fileNameOf(QDir::cleanPath(path)))), tr("That could not be opened"),
           [path, relocation](ProgressSpan progress) -> Result<Opened> {
-              SKEIN_LET(store, Store::open(path, {.relocation = relocation}, progress));
+              SKEIN_LET(store, Store::open(path, {.relocation = relocation, .sparesMount = true}, progress));
               return Opened{std::move(store)};
           });
+}
+
+void StoreOpener::replaceStore(const QString& activity, const QString& failureTitle,
+                               const std::function<Result<std::unique_ptr<Store>>(Store&, ProgressSpan)>& work)
+{
+    whenEditsAreSafe([this, activity, failureTitle, work] {
+        start(activity, failureTitle, [store = m_document.store(), work](ProgressSpan progress) -> Result<Opened> {
+            SKEIN_LET(next, work(*store, progress));
+            return Opened{std::move(next)};
+        });
+    });
+}
+
+void StoreOpener::offerDownload()
+{
+    const std::vector<Notice>& notices = m_document.notices();
+    const auto count = size_t(std::count_if(notices.begin(), notices.end(), std::mem_fn(&Notice::isFetchable)));
+    if (count == 0)
+        return;
+    askUser(&m_window, tr("Download the rest of this graph?"),
+            counted(count, tr("%1 file may be only in the cloud."), tr("%1 files may be only in the cloud.")) +
+                tr(" Without them the graph is incomplete, and is marked so."),
+            {{tr("Download"), [this] { m_document.sync().download(); }}}, {}, tr("Go On Without"));
 }
 
 void StoreOpener::askForNewStore()
@@ -153,6 +182,8 @@ void StoreOpener::askToImport(const QStringList& paths)
     const bool isOpenAndEmpty = m_document.isOpen() && m_document.graph()->count(Kind::Node) == 0;
     auto* dialog = new ImportDialog(&m_window, paths, m_document.info().name, isOpenAndEmpty);
     connect(dialog, &QDialog::accepted, this, [this, dialog, paths] {
+        if (const QString author = dialog->authorName(); !author.isEmpty())
+            m_document.editor().setAuthorName(author);
         const NewStoreForm* form = dialog->newStore();
         if (form)
             form->rememberPlace();
@@ -185,6 +216,8 @@ void StoreOpener::start(const QString& activity, const QString& failureTitle,
                 RecentStore::remember({m_document.info().name, m_document.info().path});
                 if (opened.lists)
                     import(opened.lists);
+                else
+                    offerDownload();
             });
         } else if (const Error& error = opened.error(); error.code == ErrorCode::MovedOrCopied) {
             askUser(&m_window, tr("Moved or copied?"), error.message,
@@ -201,7 +234,8 @@ void StoreOpener::import(const std::shared_ptr<const std::vector<EdgeList>>& lis
 {
     const auto report = std::make_shared<ImportReport>();
     const auto edit = [lists, report](const Snapshot& graph) { return importEdit(*lists, *report)(graph); };
-    m_document.edit(tr("Import"), edit, [this, report](const Commit&) {
+    m_document.show({});
+    m_document.editor().editQuietly(tr("Import"), edit, [this, report](const Commit&) {
         BannerMessage message{report->rejected.empty() ? theme::Tone::Plain : theme::Tone::Warning,
                               describeImport(*report)};
         if (report->warnings.size() == 1)

@@ -21,6 +21,10 @@ public:
     /// Calls `next` once every edit is safe, asking first if some cannot be saved.
     void whenEditsAreSafe(const std::function<void()>& next);
 
+    /// Once edits are safe, works on the open store and goes on with the one that `work` returns.
+    void replaceStore(const QString& activity, const QString& failureTitle,
+                      const std::function<Result<std::unique_ptr<Store>>(Store&, ProgressSpan)>& work);
+
     /// Empty while idle.
     QString activity() const { return m_job.isRunning() ? m_activity : QString(); }
     double fraction() const { return m_job.fraction(); }
@@ -42,6 +46,7 @@ private:
                const std::function<Result<Opened>(ProgressSpan)>& work);
     void import(const std::shared_ptr<const std::vector<EdgeList>>& lists);
     void runWaiting();
+    void offerDownload();
 
     QWidget& m_window;
     Document& m_document;

@@ -2,6 +2,8 @@
 
 #include "app/cli/progress_line.h"
 #include "model/display_text.h"
+#include "model/editing/undo_log.h"
+#include "model/history/conflicts.h"
 #include "storage/wording.h"
 
 #include <CLI/CLI.hpp>
@@ -67,12 +69,13 @@ int CommandLine::run(int argc, char** argv)
         outcome = fileError(QObject::tr("standard output"), {errno, std::generic_category()});
     if (!outcome)
         tell(QObject::tr("Error: %1").arg(outcome.error().text()));
-    return outcome ? 0 : exitError;
+    return outcome ? m_exitStatus : exitError;
 }
 
-Result<Store*> CommandLine::open(const std::string& path)
+Result<Store*> CommandLine::openQuietly(const std::string& path, bool sparesMount)
 {
     OpenOptions options;
+    options.sparesMount = sparesMount;
     options.relocation = m_moved ? Relocation::Moved : m_copied ? Relocation::Copied : Relocation::Unknown;
     auto opened = Store::open(toQString(path), options, progress());
     if (!opened) {
@@ -81,7 +84,16 @@ Result<Store*> CommandLine::open(const std::string& path)
             error.message += QObject::tr(" Run the command again with --moved or --copied.");
         return error;
     }
-    Store& store = *m_stores.emplace_back(std::move(*opened));
+    // Keeping a large graph's versions is left to the window, to writes and to the history commands.
+    constexpr size_t mostKeptInPassing = 50'000;
+    (*opened)->keepSeen(mostKeptInPassing);
+    return m_stores.emplace_back(std::move(*opened)).get();
+}
+
+Result<Store*> CommandLine::open(const std::string& path)
+{
+    SKEIN_LET(opened, openQuietly(path));
+    Store& store = *opened;
     if (store.hasUnpublished()) {
         Status finished = store.publish(progress());
         if (finished)
@@ -106,19 +118,35 @@ Result<Store*> CommandLine::create(const std::string& path, const CreateOptions&
     return m_stores.emplace_back(std::move(store)).get();
 }
 
-Result<Commit> CommandLine::write(Store& store, const Edit& edit, const std::string& author)
+Result<Commit> CommandLine::write(Store& store, const QString& step, const Edit& edit, const std::string& author)
 {
+    // Undo needs the versions that the edit replaces, whatever becomes of their files.
+    store.keepSeen(SIZE_MAX);
     SKEIN_LET(commit, store.commit(edit, Name(toQString(author).toStdString()), progress().part(0, 0.5)));
+    if (const Status recorded = commit.written.isEmpty() ? Status() : UndoLog(store).record({step, commit.stamp});
+        !recorded)
+        tell(QObject::tr("Warning: the window will not be able to undo this. %1").arg(recorded.error().text()));
+    const auto rewritten = rewriteLostEdits(store);
+    if (!rewritten)
+        tell(QObject::tr("Warning: %1").arg(rewritten.error().text()));
+    for (const ElementRef element : rewritten ? *rewritten : std::vector<ElementRef>())
+        tell(QObject::tr("Your edit of %1 had been overwritten, and was written again.")
+                 .arg(inQuotes(displayName(*store.snapshot(), element))));
+    SKEIN_TRY(publish(store));
+    return std::move(commit);
+}
+
+Status CommandLine::publish(Store& store)
+{
     Status published = store.publish(progress().part(0.5, 1));
     if (published)
         published = store.restoreOwnWork();
-    if (!published) {
-        Error error = published.error();
-        error.message += QObject::tr(" The change is saved on this device, and will be written to the store when "
-                                     "Skein next opens it.");
-        return error;
-    }
-    return std::move(commit);
+    if (published)
+        return {};
+    Error error = published.error();
+    error.message +=
+        QObject::tr(" The change is saved on this device, and will be written to the store when Skein next opens it.");
+    return error;
 }
 
 Status CommandLine::print(std::string_view text)

@@ -13,6 +13,7 @@ namespace skein::cli {
 
 constexpr int exitError = 1;
 constexpr int exitUsage = 2;
+constexpr int exitFindings = 3;
 
 /// One subcommand's arguments. CLI11 stays behind this, because it is slow to compile.
 class Command {
@@ -48,13 +49,19 @@ public:
 
     /// Opens a store, finishes an interrupted write, and warns of anything skipped or missing.
     Result<Store*> open(const std::string& path);
+    /// The same without a word and without a write.
+    Result<Store*> openQuietly(const std::string& path, bool sparesMount = false);
     Result<Store*> create(const std::string& path, const CreateOptions& options);
     /// Commits and publishes. If only publishing fails, the error says that the edit is kept.
-    Result<Commit> write(Store& store, const Edit& edit, const std::string& author);
+    Result<Commit> write(Store& store, const QString& step, const Edit& edit, const std::string& author);
+    Status publish(Store& store);
+    void setExitStatus(int status) { m_exitStatus = status; }
 
     bool wantsJson() const { return m_json; }
     /// Shows on a terminal, once a job has taken a while.
     ProgressSpan progress() { return m_progress; }
+    double fraction() const { return m_progress.fraction(); }
+
     static Status print(std::string_view text);
     static Status printJson(const Json& value) { return print(compactText(value) + '\n'); }
     /// Control characters in users' text never reach the terminal.
@@ -68,13 +75,19 @@ private:
     std::function<Status()> m_chosen;
     std::vector<std::unique_ptr<Store>> m_stores;
     Progress m_progress;
+    int m_exitStatus = 0;
     bool m_json = false;
     bool m_moved = false;
     bool m_copied = false;
 };
 
+/// The present graph if `revision` is empty.
+Result<SnapshotPtr> graphAt(const Store& store, const std::string& revision);
+
 void addStoreCommands(CommandLine& commands);
 void addExchangeCommands(CommandLine& commands);
 void addExploreCommands(CommandLine& commands);
+void addHistoryCommands(CommandLine& commands);
+void addHealthCommands(CommandLine& commands);
 
 } // namespace skein::cli

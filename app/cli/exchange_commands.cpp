@@ -12,19 +12,21 @@ namespace {
 
 struct DumpArguments {
     std::string store;
+    std::string revision;
     bool everything = false;
 };
 
 void describeDump(Command& command, DumpArguments& arguments)
 {
     command.required("STORE", arguments.store, "The store")
+        .optional("--at", arguments.revision, "A revision, a version's name or a time")
         .flag("--everything", arguments.everything, "Also the store's own properties and its saved views");
 }
 
 Status runDump(CommandLine& commands, const DumpArguments& arguments)
 {
     SKEIN_LET(store, commands.open(arguments.store));
-    const SnapshotPtr graph = store->snapshot();
+    SKEIN_LET(graph, graphAt(*store, arguments.revision));
     const auto kinds = arguments.everything ? std::span<const Kind>(allKinds) : std::span<const Kind>(graphKinds);
     if (!commands.wantsJson())
         return writeElementLines(*graph, kinds, CommandLine::print);
@@ -58,7 +60,8 @@ Status runApply(CommandLine& commands, const ApplyArguments& arguments)
     SKEIN_LET(text, readTextFile(toQString(arguments.file)));
     SKEIN_LET(lines, parseElementLines(std::move(text), source));
     const auto commit = commands.write(
-        *store, [&](const Snapshot&) -> Result<ChangeSet> { return std::move(lines.changes); }, arguments.author);
+        *store, QObject::tr("Changes from the command line"),
+        [&](const Snapshot&) -> Result<ChangeSet> { return std::move(lines.changes); }, arguments.author);
     if (!commit) {
         Error error = commit.error();
         if (error.path.isEmpty()) {
@@ -127,7 +130,7 @@ Status runImport(CommandLine& commands, const ImportArguments& arguments)
         (QFileInfo(target).isDir() && QDir(target).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot));
     SKEIN_LET(store, isMissing ? commands.create(arguments.store, {}) : commands.open(arguments.store));
     ImportReport report;
-    SKEIN_TRY(commands.write(*store, importEdit(lists, report), arguments.author));
+    SKEIN_TRY(commands.write(*store, QObject::tr("Import"), importEdit(lists, report), arguments.author));
     if (commands.wantsJson())
         return printImportJson(report);
     for (const QString& line : importDetails(report))

@@ -14,7 +14,7 @@ struct StoredPlace {
 
 } // namespace
 
-Status savePlacement(FileSystem& files, const QString& path, const Snapshot& graph, const Placement& placement)
+std::string packPlacement(const Snapshot& graph, const Placement& placement)
 {
     std::string bytes(placementMagic);
     bytes.reserve(bytes.size() + placement.size() * sizeof(StoredPlace) + sizeof(uint64_t));
@@ -23,7 +23,12 @@ Status savePlacement(FileSystem& files, const QString& path, const Snapshot& gra
             bytes += packing::bytesOf(StoredPlace{graph.uuid({Kind::Node, node}), place.home, place.community});
     }
     bytes += packing::bytesOf(hashBytes(bytes));
-    return files.writeWhole(path, bytes, true);
+    return bytes;
+}
+
+Status savePlacement(FileSystem& files, const QString& path, const Snapshot& graph, const Placement& placement)
+{
+    return files.writeWhole(path, packPlacement(graph, placement), true);
 }
 
 Result<Placement> loadPlacement(FileSystem& files, const QString& path, const Snapshot& graph)

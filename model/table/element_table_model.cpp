@@ -60,6 +60,11 @@ QVariant ElementTableModel::headerData(int section, Qt::Orientation orientation,
     return role == Qt::DisplayRole ? m_columns[size_t(section)].title() : QVariant();
 }
 
+Qt::ItemFlags ElementTableModel::flags(const QModelIndex& index) const
+{
+    return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsEditable, index.isValid() && m_document.isEditable());
+}
+
 void ElementTableModel::sort(int column, Qt::SortOrder order)
 {
     m_order.reset();

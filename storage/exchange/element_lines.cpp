@@ -21,6 +21,8 @@ void appendIdField(std::string& out, std::string_view opening, const Snapshot& g
     out += '"';
 }
 
+} // namespace
+
 void appendElementLine(std::string& out, const Snapshot& graph, ElementRef element)
 {
     const Version& version = graph.version(element);
@@ -47,6 +49,8 @@ void appendElementLine(std::string& out, const Snapshot& graph, ElementRef eleme
     json::appendProperties(out, version.content());
     out += "}\n";
 }
+
+namespace {
 
 Error badLine(const QString& message)
 {

@@ -3,6 +3,7 @@
 #include "storage/limits.h"
 #include "storage/parallel.h"
 #include "storage/wording.h"
+#include "sync/placeholders.h"
 
 #include <condition_variable>
 #include <mutex>
@@ -78,6 +79,7 @@ public:
     {
         const RecordBatch& batch = reader.batch;
         reading.records += batch.records.size();
+        reading.isSigned |= batch.isSigned;
         if (reader.failure)
             reading.failure = reader.failure;
         for (Notice notice : batch.skipped) {
@@ -153,6 +155,7 @@ Result<std::vector<FileReading>> readRecordFiles(FileSystem& files, const QStrin
         spare.pop_back();
         lock.unlock();
         const RecordFile& file = wanted[slices[index].file];
+        sync::setThreadFetches(file.isCloudOnly);
         if (!progress.isCancelled())
             reader->read(files, root + u'/' + file.path, file, slices[index]);
         lock.lock();

@@ -12,6 +12,7 @@ namespace skein {
 struct FileReading {
     std::vector<Notice> notices;
     size_t records = 0;
+    bool isSigned = false;
     std::optional<Error> failure;
 };
 

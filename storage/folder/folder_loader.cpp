@@ -4,7 +4,18 @@
 
 namespace skein {
 
-Status FolderLoader::load(ProgressSpan progress)
+bool FolderLoader::KnownFile::isDamaged() const
+{
+    return !reading.failure && !isComplete(reading.notices);
+}
+
+const FolderLoader::KnownFile* FolderLoader::known(const QString& path) const
+{
+    const auto found = m_known.find(path);
+    return found == m_known.end() ? nullptr : &found->second;
+}
+
+Result<bool> FolderLoader::load(ProgressSpan progress)
 {
     constexpr int mostAttempts = 4;
     for (int attempt = 0; attempt < mostAttempts; ++attempt) {
@@ -12,7 +23,7 @@ Status FolderLoader::load(ProgressSpan progress)
         if (settled)
             break;
     }
-    return {};
+    return std::exchange(m_hasChanged, false);
 }
 
 std::vector<RecordFile> FolderLoader::changedFiles()
@@ -22,13 +33,19 @@ std::vector<RecordFile> FolderLoader::changedFiles()
     for (const RecordFile& file : m_scan.files) {
         const auto expected = m_expected.extract(file.path);
         auto known = m_known.extract(file.path);
-        if (known && known.mapped().status == file.status && !known.mapped().reading.failure)
+        const bool mayRead =
+            file.isCloudOnly ? m_fetching == Fetching::All && !file.isStub() : m_fetching != Fetching::None;
+        if (known && known.mapped().status == file.status && !known.mapped().reading.failure) {
             stillKnown.insert(std::move(known));
-        else if (expected && expected.mapped() == file.status.size)
+            continue;
+        }
+        if (expected && expected.mapped() == file.status.size)
             stillKnown[file.path].status = file.status;
-        else if (!file.isCloudOnly)
+        else if (mayRead)
             changed.push_back(file);
+        m_hasChanged |= known || expected || mayRead;
     }
+    m_hasChanged |= !m_known.empty();
     m_known = std::move(stillKnown);
     // Originals first, so that a copy is credited only with what it adds.
     std::stable_sort(changed.begin(), changed.end(), [](const RecordFile& a, const RecordFile& b) {
@@ -41,6 +58,7 @@ std::vector<RecordFile> FolderLoader::changedFiles()
 Result<bool> FolderLoader::loadOnce(ProgressSpan progress)
 {
     SKEIN_LET(scan, FolderScan::of(m_files, m_root));
+    m_hasChanged |= scan.files.size() != m_scan.files.size() || scan.sawEverything != m_scan.sawEverything;
     m_scan = std::move(scan);
     const std::vector<RecordFile> changed = changedFiles();
 
@@ -48,6 +66,7 @@ Result<bool> FolderLoader::loadOnce(ProgressSpan progress)
     for (const RecordFile& file : changed)
         bytesLeft[file.place.kind] += file.place.holdsTombstones || file.isCopy ? 0 : file.status.size;
     std::vector<size_t> added(changed.size());
+    std::vector<VersionSet> versions(changed.size());
     const auto merge = [&](size_t file, const RecordBatch& batch) {
         // Sizing the id table once, from the first slice's density, saves rehashing it again and again.
         const Kind kind = changed[file].place.kind;
@@ -56,14 +75,16 @@ Result<bool> FolderLoader::loadOnce(ProgressSpan progress)
                 builder.reserve(kind, size_t(bytes) / batch.byteCount * batch.records.size());
             });
         }
-        added[file] += m_graph.merge(batch);
+        added[file] += m_graph.merge(batch, &versions[file]);
     };
     SKEIN_LET(readings, readRecordFiles(m_files, m_root, changed, merge, progress));
 
     bool settled = true;
     for (size_t file = 0; file < changed.size(); ++file) {
         settled &= !readings[file].failure || readings[file].failure->code != ErrorCode::NotFound;
-        m_known[changed[file].path] = {changed[file].status, std::move(readings[file]), added[file]};
+        versions[file].tidy();
+        m_known[changed[file].path] = {changed[file].status, std::move(readings[file]), added[file],
+                                       std::make_shared<const VersionSet>(std::move(versions[file]))};
     }
     return settled;
 }
@@ -74,11 +95,14 @@ std::vector<Notice> FolderLoader::notices() const
     for (const RecordFile& file : m_scan.files) {
         const auto known = m_known.find(file.path);
         if (known == m_known.end()) {
-            if (file.isCloudOnly) {
-                notices.push_back({NoticeCode::CloudOnly,
-                                   QObject::tr("This file is only in the cloud, so its records are not shown."),
-                                   file.path});
-            }
+            const QString message =
+                file.isStub() ? QObject::tr("This file is only in the cloud, and only its sync client can fetch it.")
+                : file.isCloudOnly ? QObject::tr("This file is only in the cloud.")
+                                   : QObject::tr("This file is on a cloud mount, and has not been fetched.");
+            notices.push_back({.code = file.isCloudOnly ? NoticeCode::CloudOnly : NoticeCode::Unknown,
+                               .message = message,
+                               .path = file.path,
+                               .isFetchable = !file.isStub()});
             continue;
         }
         if (file.status.size == 0) {

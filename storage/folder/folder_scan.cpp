@@ -14,6 +14,7 @@ public:
     {
         SKEIN_LET(entries, m_files.list(m_root));
         const Directory root{{}, false, entries};
+        m_scan.directories << m_root;
         forEachVersionOf(root, "nodes", [&](const Directory& nodes) { addRecordFiles(nodes, {Kind::Node}); });
         forEachVersionOf(root, "edges", [&](const Directory& edges) { addRecordFiles(edges, {Kind::Edge}); });
         forEachVersionOf(root, "vectors", [&](const Directory& vectors) { addVectors(vectors); });
@@ -34,6 +35,11 @@ private:
         Directory directory{path + u'/', parent.isCopy || isCopy, {}};
         if (auto entries = m_files.list(m_root + u'/' + path)) {
             directory.entries = std::move(*entries);
+            m_scan.directories << m_root + u'/' + path;
+            if (isCopy)
+                m_scan.notices.push_back(
+                    {NoticeCode::ConflictCopy,
+                     QObject::tr("A conflict copy of a whole folder. Its records are part of the graph."), path});
         } else if (entries.error().code != ErrorCode::NotFound) {
             m_scan.sawEverything = false;
             m_scan.notices.push_back({NoticeCode::Unreadable,
@@ -65,6 +71,12 @@ private:
     void addMeta(const Directory& meta)
     {
         addRecordFiles(meta, {.holdsTombstones = true});
+        for (const auto& entry : meta.entries) {
+            if (sync::isCopyOf(entry.name, "labels.json"))
+                m_scan.notices.push_back({NoticeCode::ConflictCopy,
+                                          QObject::tr("A conflict copy of the list of labels. It holds no records."),
+                                          meta.prefix + entry.name});
+        }
         forEachVersionOf(meta, "writers", [&](const Directory& writers) {
             for (const auto& entry : writers.entries) {
                 const QString name = sync::stubTarget(entry.name).value_or(entry.name);
@@ -73,6 +85,10 @@ private:
             }
         });
         forEachVersionOf(meta, "skein", [&](const Directory& own) {
+            for (const auto& entry : own.entries) {
+                if (entry.name.startsWith(u"folds.w") && entry.name.endsWith(u".json") && !entry.isCloudOnly)
+                    m_scan.foldRecords[own.prefix + entry.name] = entry.status;
+            }
             forEachVersionOf(own, "properties", [&](const Directory& in) { addRecordFiles(in, {Kind::Property}); });
             forEachVersionOf(own, "views", [&](const Directory& in) { addRecordFiles(in, {Kind::View}); });
         });
@@ -88,7 +104,7 @@ private:
             const auto exact = RecordFileName::parse(name, place);
             if (const auto parts = exact ? exact : RecordFileName::parseCopy(name, place)) {
                 m_scan.files.push_back({directory.prefix + name, place, *parts, entry.status,
-                                        directory.isCopy || !exact, entry.isCloudOnly || stubbed});
+                                        directory.isCopy || !exact, entry.isCloudOnly || stubbed, stubbed.has_value()});
             }
         }
     }

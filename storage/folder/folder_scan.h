@@ -5,6 +5,7 @@
 #include "storage/notice.h"
 
 #include <QSet>
+#include <map>
 
 namespace skein {
 
@@ -15,12 +16,18 @@ struct RecordFile {
     sync::FileStatus status;
     bool isCopy = false;
     bool isCloudOnly = false;
+
+    /// Reading it would give a stand-in, and would not download it.
+    bool isStub() const { return isCloudOnly && (status.size <= 1 || hasStubName); }
+    bool hasStubName = false;
 };
 
 /// What is in a folder store, from names and metadata alone.
 struct FolderScan {
     std::vector<RecordFile> files; // nodes before edges, so that few edges have to wait for their nodes
     QSet<QString> registeredWriters;
+    QStringList directories; // absolute
+    std::map<QString, sync::FileStatus> foldRecords;
     std::vector<Notice> notices;
     bool sawEverything = true; // false if some directory could not be listed
 

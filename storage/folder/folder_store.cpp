@@ -4,6 +4,8 @@
 #include "storage/folder/gap_notices.h"
 #include "storage/folder/transaction_encoder.h"
 #include "storage/wording.h"
+#include "sync/file_names.h"
+#include "sync/sync_roots.h"
 
 namespace skein {
 namespace {
@@ -54,6 +56,11 @@ Result<std::unique_ptr<Store>> FolderStore::open(const QString& path, const Open
              QObject::tr("This graph cannot be edited, because this device's app data cannot be used. %1")
                  .arg(attached.error().text())});
     }
+    if (options.sparesMount && !sync::remoteMountOf(found.first).isEmpty() && store->ownWriters().empty() &&
+        !(store->m_vault && store->m_vault->hasSeenAnything()))
+        store->m_loader.setFetching(FolderLoader::Fetching::None);
+    for (const Notice& notice : siblingNotices(*options.device.files, found.first, found.second.id))
+        store->addLastingNotice(notice);
     SKEIN_TRY(store->refresh(progress));
     return std::unique_ptr<Store>(std::move(store));
 }
@@ -95,7 +102,10 @@ Status FolderStore::attachAppData(const OpenOptions& options)
     m_info.appDataPath = directory;
     m_journal = std::make_unique<Journal>(files, directory);
     SKEIN_LET(session, m_journal->open());
+    m_graph.erasures = session.state().erasures;
+    m_ownWriters = session.state().writers;
     SKEIN_LET(wasDamaged, session.setDamageAside());
+    m_vault = std::make_unique<Vault>(files, directory, m_graph);
     if (wasDamaged) {
         addLastingNotice({NoticeCode::AppData,
                           QObject::tr("This device's record of its own edits was damaged. What could be read is in "
@@ -116,7 +126,23 @@ std::vector<Notice> FolderStore::notices() const
     const std::lock_guard lock(m_stateMutex);
     std::vector<Notice> notices = m_notices;
     appendAll(notices, m_lastingNotices);
+    if (m_vaultProblem)
+        notices.push_back(*m_vaultProblem);
     return notices;
+}
+
+std::vector<Name> FolderStore::ownWriters() const
+{
+    const std::lock_guard lock(m_stateMutex);
+    return m_ownWriters;
+}
+
+Frontier FolderStore::frontier(const Snapshot& graph) const
+{
+    std::unique_lock lock(m_stateMutex);
+    const auto batches = m_batches;
+    lock.unlock();
+    return Frontier::of(graph, batches);
 }
 
 void FolderStore::addLastingNotice(const Notice& notice)
@@ -132,10 +158,14 @@ Result<Journal::Session> FolderStore::openJournal()
         return *m_journalFailure;
     SKEIN_LET(session, m_journal->open());
     const Journal::State& state = session.state();
+    if (state.erasures.cutOffs != m_graph.erasures.cutOffs)
+        return Error{ErrorCode::Rewritten, QObject::tr("Something was erased from this graph. Open it again."), m_root};
     // At first the folder has all that was published. Later, the journal is the quicker to hear.
     mergeParts(m_partsMerged ? std::span(state.parts).subspan(*m_partsMerged) : state.pendingParts());
     m_partsMerged = state.parts.size();
-    m_hasUnpublished = !state.pendingParts().empty() || state.unfinished;
+    m_hasUnpublished = state.hasWorkLeft();
+    const std::lock_guard lock(m_stateMutex);
+    m_ownWriters = state.writers;
     return std::move(session);
 }
 
@@ -172,6 +202,9 @@ Result<Commit> FolderStore::commit(const Edit& edit, Name author, ProgressSpan p
     if (isSpoilt || session.state().writer.isEmpty() || session.state().machineId != m_device.machineId)
         SKEIN_TRY(session.takeNewWriterId(m_device.machineId));
     const Name writer(session.state().writer.toStdString());
+    stateLock.lock();
+    m_ownWriters = session.state().writers;
+    stateLock.unlock();
     const size_t count = changes.changes().size();
     const FolderTransaction transaction{changes, *before, m_graph.withBuilder([&](GraphBuilder& builder) {
                                             return builder.nextStamp(m_device.now(), writer);
@@ -217,7 +250,18 @@ Status FolderStore::restoreOwnWork()
 {
     if (!m_hasLostFiles)
         return {};
-    SKEIN_TRY(runPublisher([](Publisher& publisher) { return publisher.restoreLostFiles(); }));
+    SKEIN_TRY(runPublisher([this](Publisher& publisher) -> Status {
+        SKEIN_LET(count, publisher.restoreLostFiles(m_damaged));
+        if (count > 0) {
+            addLastingNotice(
+                {NoticeCode::Restored, counted(count,
+                                               QObject::tr("%1 file of this device's was lost, emptied or rolled back "
+                                                           "in the folder, and has been put back."),
+                                               QObject::tr("%1 files of this device's were lost, emptied or rolled "
+                                                           "back in the folder, and have been put back."))});
+        }
+        return {};
+    }));
     return refresh({});
 }
 
@@ -234,12 +278,16 @@ Status FolderStore::refresh(ProgressSpan progress)
         SKEIN_LET(session, openJournal());
         published = session.state().files;
     }
-    SKEIN_TRY(m_loader.load(progress));
+    SKEIN_LET(hasChanged, m_loader.load(progress));
     std::vector<Notice> notices = m_loader.notices();
-    if (m_journal)
-        SKEIN_TRY(compareWithJournal(published, notices));
-
+    if (m_journal) {
+        SKEIN_LET(ownFiles, compareWithJournal(published, notices));
+        followWithVault(ownFiles, hasChanged);
+    }
     const SnapshotPtr graph = m_graph.publish();
+    m_folds.update(*m_device.files, m_root, m_loader.scan());
+    appendAll(notices, m_folds.awaited());
+    appendAll(notices, vaultNotices(*graph));
     if (std::exchange(m_danglingCheckedAt, graph) != graph)
         m_danglingNotices = danglingEdgeNotices(*graph);
     appendAll(notices, m_danglingNotices);
@@ -247,24 +295,63 @@ Status FolderStore::refresh(ProgressSpan progress)
                            m_graph.withBuilder([](GraphBuilder& builder) { return builder.partialTransactions(); })));
     appendAll(notices, missingDirectoryNotices(*m_device.files, m_root, m_loader.scan(), *graph));
     for (const QString& copy : manifest.copies)
-        notices.push_back({NoticeCode::ConflictCopy, QObject::tr("A conflict copy of graph.json."), copy});
+        notices.push_back(
+            {NoticeCode::ConflictCopy, QObject::tr("A conflict copy of graph.json. It holds no records."), copy});
+
+    std::vector<Frontier::Batch> batches;
+    for (const RecordFile& file : m_loader.scan().files) {
+        if (const auto* known = m_loader.known(file.path); known && known->versions)
+            batches.push_back({known->versions, file.name.shard != everyShard && file.place.kind != Kind::Vector});
+    }
 
     const std::lock_guard stateLock(m_stateMutex);
     m_notices = std::move(notices);
+    m_batches = std::move(batches);
     m_info.name = manifest.name;
     m_info.formatVersion = manifest.version;
     return {};
 }
 
-Status FolderStore::compareWithJournal(const std::map<QString, std::vector<Piece>>& published,
-                                       std::vector<Notice>& notices)
+bool FolderStore::mayHaveChanged()
+{
+    const std::lock_guard lock(m_folderMutex);
+    return m_hint.take(m_loader.scan().directories);
+}
+
+Status FolderStore::download(ProgressSpan progress)
+{
+    std::unique_lock lock(m_folderMutex);
+    const auto before = m_loader.fetching();
+    m_loader.setFetching(FolderLoader::Fetching::All);
+    lock.unlock();
+    Status fetched = refresh(progress);
+    lock.lock();
+    if (!fetched)
+        m_loader.setFetching(before);
+    return fetched;
+}
+
+Result<QSet<QString>> FolderStore::compareWithJournal(const std::map<QString, std::vector<Piece>>& published,
+                                                      std::vector<Notice>& notices)
 {
     SKEIN_LET(session, openJournal());
     if (hasForeignFilesUnderOurId(session.state(), m_loader.scan())) {
         const std::lock_guard lock(m_stateMutex);
         m_spoiltWriter = session.state().writer;
     }
-    const std::vector<LostFile> lost = findLostFiles(published, m_loader.scan());
+    QSet<QString> ownFiles;
+    m_damaged.clear();
+    for (const RecordFile& file : m_loader.scan().files) {
+        const auto planned = session.state().planned.find(file.path);
+        if (planned == session.state().planned.end() || file.status.size > planned->second.end)
+            continue;
+        ownFiles.insert(file.path);
+        if (const auto* known = m_loader.known(file.path); known && known->isDamaged())
+            m_damaged.insert(file.path);
+    }
+    std::vector<LostFile> lost = findLostFiles(published, m_loader.scan(), m_damaged);
+    // Another process may have folded it since.
+    std::erase_if(lost, [&](const LostFile& file) { return !session.state().files.contains(file.path); });
     m_hasLostFiles = !lost.empty();
     std::set<qint64> wanted;
     std::vector<JournalPart> parts;
@@ -272,7 +359,10 @@ Status FolderStore::compareWithJournal(const std::map<QString, std::vector<Piece
         notices.push_back({NoticeCode::Missing,
                            QObject::tr("This device wrote this file, and it is now missing or cut short. Its records "
                                        "are shown from this device's own copy, and will be put back."),
-                           file.path});
+                           file.path,
+                           0,
+                           {},
+                           QObject::tr("Put %1 back from this device's own copy.").arg(file.path)});
         if (m_lostAndMerged.contains(file.path))
             continue;
         m_lostAndMerged.insert(file.path);
@@ -284,7 +374,7 @@ Status FolderStore::compareWithJournal(const std::map<QString, std::vector<Piece
         }
     }
     mergeParts(parts);
-    return {};
+    return ownFiles;
 }
 
 } // namespace skein

@@ -1,8 +1,10 @@
 #include "storage/folder/gap_notices.h"
 
+#include "storage/folder/manifest.h"
 #include "storage/json/document.h"
 #include "storage/limits.h"
 #include "storage/wording.h"
+#include "sync/file_names.h"
 
 namespace skein {
 
@@ -11,15 +13,7 @@ std::vector<Notice> danglingEdgeNotices(const Snapshot& graph)
     std::vector<Notice> notices;
     if (graph.danglingCount() == 0)
         return notices;
-    const ElementTable& nodes = graph.table(Kind::Node);
-    const ElementTable& edges = graph.table(Kind::Edge);
-    size_t waiting = 0;
-    for (Index edge = 0; edge < edges.live.size(); ++edge) {
-        if (edges.live[edge] != noIndex)
-            continue;
-        const Version& version = edges.versions[edges.winner[edge]];
-        waiting += !version.deleted && (nodes.winner[version.from] == noIndex || nodes.winner[version.to] == noIndex);
-    }
+    const size_t waiting = graph.danglingCount() - graph.edgesOfDeletedNodes().size();
     if (waiting > 0) {
         notices.push_back(
             {NoticeCode::Arriving,
@@ -65,6 +59,25 @@ std::vector<Notice> missingDirectoryNotices(FileSystem& files, const QString& ro
                                QObject::tr("This folder is missing or empty, although the graph has used it. It may "
                                            "not have synced yet."),
                                toQString(place.directory())});
+        }
+    }
+    return notices;
+}
+
+std::vector<Notice> siblingNotices(FileSystem& files, const QString& root, const QString& storeId)
+{
+    std::vector<Notice> notices;
+    const auto beside = files.list(parentOf(root));
+    for (const auto& entry : beside ? *beside : std::vector<sync::DirectoryEntry>()) {
+        if (!entry.isDirectory || entry.isCloudOnly || !sync::hasConflictMark(entry.name, fileNameOf(root)))
+            continue;
+        if (const auto other = Manifest::read(files, parentOf(root) + u'/' + entry.name);
+            other && other->id == storeId) {
+            notices.push_back(
+                {NoticeCode::ConflictCopy,
+                 QObject::tr(
+                     "A copy of the whole graph lies beside it, and is not read. Compare the two to see what it adds."),
+                 "../" + entry.name});
         }
     }
     return notices;

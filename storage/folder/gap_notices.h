@@ -12,4 +12,7 @@ std::vector<Notice> partialTransactionNotices(const std::vector<std::pair<Origin
 std::vector<Notice> missingDirectoryNotices(FileSystem& files, const QString& root, const FolderScan& scan,
                                             const Snapshot& graph);
 
+/// Folders beside the store that a sync client made of it.
+std::vector<Notice> siblingNotices(FileSystem& files, const QString& root, const QString& storeId);
+
 } // namespace skein

@@ -1,13 +1,12 @@
 #include "storage/folder/journal.h"
 
-#include "storage/io/compression.h"
 #include "storage/wording.h"
 
 namespace skein {
 namespace {
 
 // Stored, so never renumber. An unknown type means that a newer Skein wrote it.
-enum JournalFrame : uint32_t { Identity = 1, Transaction, Plan, Published, DamageNoted };
+enum JournalFrame : uint32_t { Identity = 1, Transaction, Plan, Published, DamageNoted, Rewritten };
 
 RecordPlace takePlace(LabelReader& label)
 {
@@ -18,6 +17,7 @@ std::string planLabel(const PublishPlan& plan)
 {
     std::string label;
     packing::putNumber(label, uint64_t(plan.publishedUpTo));
+    packing::putNumber(label, plan.deletesAtOnce);
     packing::putBytes(label, plan.retired.join(u'\n').toStdString());
     for (const Piece& piece : plan.pieces) {
         packing::putBytes(label, piece.place.directory());
@@ -33,6 +33,7 @@ PublishPlan takePlan(LabelReader& label)
 {
     PublishPlan plan;
     plan.publishedUpTo = qint64(label.number());
+    plan.deletesAtOnce = label.number() != 0;
     plan.retired = label.text().split(u'\n', Qt::SkipEmptyParts);
     while (!label.atEnd()) {
         Piece& piece = plan.pieces.emplace_back();
@@ -50,7 +51,7 @@ PublishPlan takePlan(LabelReader& label)
 
 void notePlanned(Journal::State& state, const Piece& piece)
 {
-    qint64& end = state.plannedEnds[piece.path()];
+    qint64& end = state.planned[piece.path()].end;
     end = std::max(end, piece.fileOffset + qint64(piece.size));
     if (piece.name.writer == state.writer) {
         int& last = state.lastSequence[piece.place.directory()];
@@ -61,8 +62,14 @@ void notePlanned(Journal::State& state, const Piece& piece)
 void notePublished(Journal::State& state, const PublishPlan& plan)
 {
     state.publishedUpTo = std::max(state.publishedUpTo, plan.publishedUpTo);
-    for (const QString& path : plan.retired)
+    for (const QString& path : plan.retired) {
         state.files.erase(path);
+        state.folds.erase(path);
+        state.outdated.erase(path);
+        state.planned[path].isRetired = true;
+    }
+    if (plan.pieces.size() == 1 && !plan.retired.isEmpty() && !plan.deletesAtOnce)
+        state.folds[plan.pieces[0].path()] = plan.retired;
     for (const Piece& piece : plan.pieces)
         state.files[piece.path()].push_back(piece);
 }
@@ -76,7 +83,7 @@ QString Piece::path() const
 
 std::span<const JournalPart> Journal::State::partsBetween(qint64 first, qint64 end) const
 {
-    const auto isBefore = [](const JournalPart& part, qint64 offset) { return part.offset < offset; };
+    const auto isBefore = [](const JournalPart& part, qint64 number) { return part.number < number; };
     const auto from = std::lower_bound(parts.begin(), parts.end(), first, isBefore);
     return {from, std::lower_bound(from, parts.end(), end, isBefore)};
 }
@@ -103,15 +110,6 @@ Result<Journal::Session> Journal::open()
     return session;
 }
 
-Status Journal::readLines(const JournalPart& part, std::string& out) const
-{
-    SKEIN_LET(compressed, m_log.read(part.offset, part.size, part.hash));
-    if (!decompress(compressed, out))
-        return Error{ErrorCode::BadInput, QObject::tr("The file is damaged near byte %1.").arg(part.offset),
-                     m_log.path()};
-    return {};
-}
-
 Status Journal::apply(const FrameLog::Frame& frame)
 {
     LabelReader label(frame.label);
@@ -119,12 +117,25 @@ Status Journal::apply(const FrameLog::Frame& frame)
     case Identity:
         m_state.writer = label.text();
         m_state.machineId = label.text();
+        m_state.writers.emplace_back(m_state.writer.toStdString());
         m_state.lastSequence.clear();
         m_state.unfinished.reset();
         return {};
     case Transaction:
-        for (qint64 offset = frame.bodyOffset; !label.atEnd(); offset += qint64(m_state.parts.back().size))
-            m_state.parts.push_back({takePlace(label), offset, label.number(), label.number(), label.number()});
+        for (const JournalPart& part : partsDescribedBy(label, frame.bodyOffset))
+            m_state.parts.push_back(part);
+        return {};
+    case Rewritten:
+        m_state.damageNoted = 0;
+        m_state.mergesOutdated = label.number() != 0;
+        for (const QString& path : label.text().split(u'\n')) {
+            if (m_state.files.contains(path))
+                m_state.outdated.insert(path);
+        }
+        while (!label.atEnd()) {
+            const Uuid id{label.number(), label.number()};
+            m_state.erasures.add(id, Stamp::parse(label.bytes()).value_or(Stamp()));
+        }
         return {};
     case Plan:
         m_state.unfinished = takePlan(label);
@@ -153,20 +164,57 @@ Status Journal::Session::append(uint32_t type, std::string label, std::string_vi
 
 Status Journal::Session::addTransaction(const std::vector<EncodedPart>& parts)
 {
-    std::string label;
-    size_t bodySize = 0;
-    for (const EncodedPart& part : parts) {
-        packing::putBytes(label, part.place.directory());
-        packing::putNumber(label, part.compressed.size());
-        packing::putNumber(label, hashBytes(part.compressed));
-        packing::putNumber(label, part.lineBytes);
-        bodySize += part.compressed.size();
-    }
+    const qint64 number = std::max(state().parts.empty() ? 0 : state().parts.back().number + 1, state().publishedUpTo);
     std::string body;
-    body.reserve(bodySize);
-    for (const EncodedPart& part : parts)
-        body += part.compressed;
+    std::string label = describeParts(number, parts, body);
     return append(Transaction, std::move(label), body);
+}
+
+Status Journal::Session::rewrite(const RecordRewrite& change, const Erasures& erasures, bool mergesFiles,
+                                 ProgressSpan progress)
+{
+    if (state().hasWorkLeft())
+        return Error{ErrorCode::Io, QObject::tr("Some edits are still being written. Try again in a moment.")};
+    std::map<qint64, std::bitset<256>> changedShards;
+    const auto rewriteFrame = [&](FrameLog::Frame& frame, std::string& body) -> Status {
+        if (frame.type != Transaction)
+            return {};
+        LabelReader label(frame.label);
+        const std::vector<JournalPart> old = partsDescribedBy(label, 0);
+        std::vector<EncodedPart> parts;
+        for (const JournalPart& part : old) {
+            parts.push_back({part.place, body.substr(size_t(part.offset), part.size), part.lineBytes});
+            SKEIN_LET(shards, rewritePart(parts.back(), change));
+            changedShards[part.number] = shards;
+            progress.report(changedShards.size(), state().parts.size());
+        }
+        frame.label = describeParts(old.front().number, parts, body);
+        return {};
+    };
+    const auto isChanged = [&](const Piece& piece) {
+        const auto parts = state().partsBetween(piece.firstPart, piece.endPart);
+        return std::any_of(parts.begin(), parts.end(), [&](const JournalPart& part) {
+            const auto& shards = changedShards[part.number];
+            return part.place == piece.place &&
+                   (piece.name.shard == everyShard ? shards.any() : shards[size_t(piece.name.shard)]);
+        });
+    };
+    return m_journal->m_log.rewrite(rewriteFrame, [&] {
+        QStringList outdated;
+        for (const auto& [path, pieces] : state().files) {
+            if (mergesFiles || std::any_of(pieces.begin(), pieces.end(), isChanged))
+                outdated << path;
+        }
+        std::string label;
+        packing::putNumber(label, mergesFiles);
+        packing::putBytes(label, outdated.join(u'\n').toStdString());
+        for (const auto& [id, cutOff] : erasures.cutOffs) {
+            packing::putNumber(label, id.high);
+            packing::putNumber(label, id.low);
+            packing::putBytes(label, cutOff.toString());
+        }
+        return FrameLog::Frame{Rewritten, label};
+    });
 }
 
 Status Journal::Session::takeNewWriterId(const QString& machineId)

@@ -1,27 +1,17 @@
 #pragma once
 
 #include "storage/folder/file_layout.h"
+#include "storage/folder/logged_parts.h"
+#include "storage/graph/erasures.h"
 #include "storage/io/frame_log.h"
+#include "storage/progress.h"
 
+#include <bitset>
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace skein {
-
-/// Some lines of one transaction, all for one directory.
-struct JournalPart {
-    RecordPlace place;
-    qint64 offset = 0; // in the journal, which also identifies and orders parts
-    size_t size = 0;   // compressed
-    uint64_t hash = 0;
-    size_t lineBytes = 0;
-};
-
-struct EncodedPart {
-    RecordPlace place;
-    std::string compressed;
-    size_t lineBytes = 0;
-};
 
 /// Bytes at one place in one of our files, and the parts that they can be made from again.
 struct Piece {
@@ -29,7 +19,7 @@ struct Piece {
     RecordFileName name;
     qint64 fileOffset = 0;
     size_t size = 0;
-    qint64 firstPart = 0; // the parts of `place` with offsets in [firstPart, endPart)
+    qint64 firstPart = 0; // the parts of `place` with numbers in [firstPart, endPart)
     qint64 endPart = 0;
 
     QString path() const;
@@ -39,6 +29,7 @@ struct PublishPlan {
     std::vector<Piece> pieces;
     QStringList retired; // our files that these pieces make unnecessary
     qint64 publishedUpTo = 0;
+    bool deletesAtOnce = false; // rather than a few files at a time, later
 };
 
 /// Every line that this device has written to one folder, and which file each went to. It is the
@@ -52,10 +43,21 @@ public:
         qint64 publishedUpTo = 0;
         std::map<QString, std::vector<Piece>> files;
         std::optional<PublishPlan> unfinished;
-        /// The end of every file that was ever planned, which tells our own files from a clone's.
-        std::map<QString, qint64> plannedEnds;
+        /// Every file that was ever planned, which tells our own files from a clone's.
+        struct Planned {
+            qint64 end = 0;
+            bool isRetired = false;
+        };
+        std::map<QString, Planned> planned;
         std::map<std::string, int> lastSequence; // by directory, for the present writer
         qint64 damageNoted = 0;
+        std::vector<Name> writers;            // every id that this device has had
+        std::map<QString, QStringList> folds; // files, and those that they replaced
+        std::set<QString> outdated;           // files that hold lines which a rewrite has changed
+        bool mergesOutdated = false;
+        Erasures erasures;
+
+        bool hasWorkLeft() const { return !pendingParts().empty() || unfinished || !outdated.empty(); }
 
         std::span<const JournalPart> partsBetween(qint64 first, qint64 end) const;
         std::span<const JournalPart> pendingParts() const;
@@ -72,6 +74,8 @@ public:
         Status finishPublishing();
         /// True if there was damage not seen before. A copy of the damaged file is kept.
         Result<bool> setDamageAside();
+        /// Rewrites the journal, and notes the files that are to follow. Everything must have been published.
+        Status rewrite(const RecordRewrite& change, const Erasures& erasures, bool mergesFiles, ProgressSpan progress);
 
     private:
         friend class Journal;
@@ -86,7 +90,7 @@ public:
 
     Result<Session> open();
     /// Appends a part's lines to `out`. Needs no session.
-    Status readLines(const JournalPart& part, std::string& out) const;
+    Status readLines(const JournalPart& part, std::string& out) const { return readPart(m_log, part, out); }
 
 private:
     Status apply(const FrameLog::Frame& frame);

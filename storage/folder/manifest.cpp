@@ -114,8 +114,10 @@ Status Manifest::create(FileSystem& files, const QString& root, const QString& n
     // Made now, so that two devices never each create one and have the sync client fork it.
     for (const char* directory : {"nodes", "edges", "vectors", "meta/writers"})
         SKEIN_TRY(files.makeDirectories(root, QLatin1String(directory)));
-    const Json noLabels = {
-        {"node_labels", Json::array()}, {"relationship_types", Json::array()}, {"vector_properties", Json::array()}};
+    const Json noLabels = {{"node_labels", Json::array()},
+                           {"relationship_types", Json::array()},
+                           {"vector_properties", Json::array()},
+                           {"partial", true}};
     SKEIN_TRY(files.writeWhole(root + "/meta/labels.json", documentText(noLabels), false));
     const Json document = {{"format", formatName},
                            {"format_version", version},
@@ -135,6 +137,12 @@ Status Manifest::upgradeToVersion2(FileSystem& files, const QString& root)
     SKEIN_TRY(files.writeWhole(root + "/graph.json", documentText(document), true));
     version = 2;
     return {};
+}
+
+std::string writerRegistration(const QString& writer, int formatVersion, qint64 now)
+{
+    return documentText(
+        {{"writer", writer.toStdString()}, {"format_version", formatVersion}, {"created_at", formatTimestamp(now)}});
 }
 
 } // namespace skein

@@ -23,4 +23,7 @@ struct Manifest {
     Status upgradeToVersion2(FileSystem& files, const QString& root);
 };
 
+/// The text of a file in meta/writers.
+std::string writerRegistration(const QString& writer, int formatVersion, qint64 now);
+
 } // namespace skein

@@ -15,7 +15,9 @@ struct LostFile {
     bool isAbsent = false; // rather than cut short
 };
 
-/// Published files that are gone or shorter, unless they are merely cloud-only or a conflict copy has their place.
-std::vector<LostFile> findLostFiles(const std::map<QString, std::vector<Piece>>& published, const FolderScan& scan);
+/// Published files that are gone, shorter or damaged, unless they are merely cloud-only or a conflict copy has
+/// their place.
+std::vector<LostFile> findLostFiles(const std::map<QString, std::vector<Piece>>& published, const FolderScan& scan,
+                                    const QSet<QString>& damaged = {});
 
 } // namespace skein

@@ -1,6 +1,7 @@
 #include "storage/folder/publisher.h"
 
-#include "storage/json/document.h"
+#include "storage/folder/folds.h"
+
 #include "storage/parallel.h"
 #include "storage/wording.h"
 
@@ -78,7 +79,7 @@ Status Publisher::publishPending(ProgressSpan progress)
     for (;;) {
         SKEIN_LET(plan, nextPlan());
         if (!plan)
-            return {};
+            return fold();
         if (Status done = carryOut(*plan, progress); !done) {
             if (done.error().code != ErrorCode::AlreadyExists || std::exchange(hasNewId, true))
                 return done;
@@ -98,6 +99,18 @@ Result<std::optional<PublishPlan>> Publisher::nextPlan()
     SKEIN_LET(session, m_journal.open());
     if (session.state().unfinished)
         return session.state().unfinished;
+    if (const Journal::State& state = session.state(); !state.outdated.empty()) {
+        std::vector<Piece> pieces;
+        for (const QString& path : state.outdated) {
+            if (const auto file = state.files.find(path);
+                file != state.files.end() && (pieces.empty() || state.mergesOutdated))
+                pieces.insert(pieces.end(), file->second.begin(), file->second.end());
+        }
+        SKEIN_LET(plan, planAgain(session, pieces));
+        plan.deletesAtOnce = true;
+        SKEIN_TRY(session.beginPublishing(plan));
+        return std::optional(std::move(plan));
+    }
     const auto pending = session.state().pendingParts();
     if (pending.empty())
         return std::optional<PublishPlan>();
@@ -105,7 +118,7 @@ Result<std::optional<PublishPlan>> Publisher::nextPlan()
     for (size_t bytes = 0; count < pending.size() && (m_manifest.version >= 4 || bytes < largestShardedPlan); ++count)
         bytes += pending[count].lineBytes;
     SKEIN_LET(plan, planFor(session.state(), pending.first(count), [](const RecordPlace&, int) { return true; }));
-    plan.publishedUpTo = pending[count - 1].offset + 1;
+    plan.publishedUpTo = pending[count - 1].number + 1;
     SKEIN_TRY(session.beginPublishing(plan));
     return std::optional(std::move(plan));
 }
@@ -126,11 +139,11 @@ Result<PublishPlan> Publisher::planFor(const Journal::State& journal, std::span<
             Piece piece{part.place, {shard, journal.writer, appends ? 0 : ++sequences[at->first.first]}};
             if (const auto known = journal.files.find(piece.path()); known != journal.files.end())
                 piece.fileOffset = known->second.back().fileOffset + qint64(known->second.back().size);
-            piece.firstPart = shard == everyShard ? part.offset : parts.front().offset;
+            piece.firstPart = shard == everyShard ? part.number : parts.front().number;
             plan.pieces.push_back(piece);
         }
         plan.pieces[at->second].size += size;
-        plan.pieces[at->second].endPart = (shard == everyShard ? part.offset : parts.back().offset) + 1;
+        plan.pieces[at->second].endPart = (shard == everyShard ? part.number : parts.back().number) + 1;
     };
     for (const JournalPart& part : parts) {
         if (m_manifest.version >= 4 || part.place.holdsTombstones || part.place.kind > Kind::Vector) {
@@ -198,10 +211,8 @@ Status Publisher::prepareForWriter(const QString& writer, const PublishPlan& pla
     if (m_scan.registeredWriters.contains(writer))
         return {};
     SKEIN_TRY(m_files.makeDirectories(m_root, "meta/writers"));
-    const Json registration = {{"writer", writer.toStdString()},
-                               {"format_version", m_manifest.version},
-                               {"created_at", formatTimestamp(m_device.now())}};
-    SKEIN_TRY(m_files.writeWhole(m_root + "/meta/writers/" + writer + ".json", documentText(registration), false));
+    SKEIN_TRY(m_files.writeWhole(m_root + "/meta/writers/" + writer + ".json",
+                                 writerRegistration(writer, m_manifest.version, m_device.now()), false));
     m_scan.registeredWriters.insert(writer);
     return {};
 }
@@ -215,6 +226,12 @@ Status Publisher::carryOut(const PublishPlan& plan, ProgressSpan progress)
     if (!plan.pieces.empty())
         SKEIN_TRY(prepareForWriter(plan.pieces.front().name.writer, plan));
     SKEIN_TRY(writePieces(plan.pieces, true, progress));
+    for (const QString& path : plan.deletesAtOnce ? plan.retired : QStringList()) {
+        if (m_files.exists(m_root + u'/' + path)) {
+            SKEIN_TRY(m_files.remove(m_root + u'/' + path));
+            SKEIN_TRY(m_files.syncDirectory(parentOf(m_root + u'/' + path)));
+        }
+    }
     SKEIN_LET(session, m_journal.open());
     return session.finishPublishing();
 }
@@ -282,47 +299,6 @@ Status Publisher::appendPiece(const Piece& piece, const std::string& bytes, bool
         present.clear();
     }
     return m_files.write(path, std::string_view(bytes).substr(present.size()), FileSystem::WriteMode::Append);
-}
-
-Status Publisher::restoreLostFiles()
-{
-    SKEIN_TRY(prepare());
-    std::vector<LostFile> lost;
-    {
-        SKEIN_LET(session, m_journal.open());
-        lost = findLostFiles(session.state().files, m_scan);
-    }
-    for (const LostFile& file : lost) {
-        SKEIN_TRY(prepareForWriter(file.pieces.front().name.writer, {file.pieces, {}}));
-        Status restored;
-        for (size_t index = 0; restored && index < file.pieces.size(); ++index)
-            restored = writePieces({file.pieces[index]}, false);
-        if (!restored && restored.error().code == ErrorCode::AlreadyExists)
-            restored = publishAgainElsewhere(file);
-        SKEIN_TRY(restored);
-    }
-    return {};
-}
-
-Status Publisher::publishAgainElsewhere(const LostFile& file)
-{
-    const Piece& first = file.pieces.front();
-    PublishPlan plan;
-    {
-        SKEIN_LET(session, m_journal.open());
-        // An appended file has one name per writer, and that name is now spoilt.
-        if (session.state().unfinished || (first.name.sequence == 0 && first.name.writer == session.state().writer))
-            SKEIN_TRY(session.takeNewWriterId(m_device.machineId));
-        const auto parts = session.state().partsBetween(first.firstPart, file.pieces.back().endPart);
-        SKEIN_LET(planned, planFor(session.state(), parts, [&](const RecordPlace& place, int shard) {
-                      return place == first.place &&
-                             (shard == first.name.shard || shard == everyShard || first.name.shard == everyShard);
-                  }));
-        plan = std::move(planned);
-        plan.retired = {file.path};
-        SKEIN_TRY(session.beginPublishing(plan));
-    }
-    return carryOut(plan);
 }
 
 } // namespace skein

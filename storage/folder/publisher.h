@@ -13,7 +13,10 @@ public:
     Publisher(const Device& device, const StoreInfo& store, QString storeId, Journal& journal);
 
     Status publishPending(ProgressSpan progress);
-    Status restoreLostFiles();
+    /// Returns how many files were put back.
+    Result<size_t> restoreLostFiles(const QSet<QString>& damaged);
+
+    Status deleteRetiredFiles();
 
     /// The files written, with their new sizes.
     const std::map<QString, qint64>& written() const { return m_written; }
@@ -36,7 +39,11 @@ private:
     Status writePieces(const std::vector<Piece>& pieces, bool mayCutOwnTail, ProgressSpan progress = {});
     Status writeBundle(const Piece& piece, const std::string& bytes) const;
     Status appendPiece(const Piece& piece, const std::string& bytes, bool mayCutOwnTail) const;
+    /// Plans the lines of our files anew, under other names.
+    Result<PublishPlan> planAgain(Journal::Session& session, const std::vector<Piece>& pieces) const;
     Status publishAgainElsewhere(const LostFile& file);
+    Result<bool> holdsOnlyOurBytes(const LostFile& file);
+    Status fold();
     Status abandonWriterId();
 
     const Device& m_device;

@@ -9,7 +9,7 @@ void RecordBatch::clear()
     records.clear();
     skipped.clear();
     skippedCount = 0;
-    skippedRecord = false;
+    skippedRecord = isSigned = false;
     lineCount = 0;
     byteCount = 0;
     m_bytes = {};
@@ -27,6 +27,7 @@ void RecordBatch::parse(std::string_view lines, const RecordPlace& place)
         if (!line.starts_with('{') && line.find_first_not_of(" \t\r") == std::string_view::npos)
             continue;
         const auto outcome = m_reader.read(line, place, record);
+        isSigned |= outcome == RecordReader::Outcome::Signature;
         if (outcome == RecordReader::Outcome::Record) {
             record.change.key = m_bytes.keep(record.change.key);
             record.change.content = ContentView(m_bytes.keep(record.change.content.packed()));

@@ -21,6 +21,7 @@ public:
     std::vector<Notice> skipped; // the first few; lines count from this batch's start
     size_t skippedCount = 0;
     bool skippedRecord = false; // some skipped line was, by its look, a record
+    bool isSigned = false;
     qint64 lineCount = 0;
     size_t byteCount = 0;
 

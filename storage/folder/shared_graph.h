@@ -1,7 +1,9 @@
 #pragma once
 
 #include "storage/folder/record_batch.h"
+#include "storage/graph/erasures.h"
 #include "storage/graph/graph_builder.h"
+#include "storage/graph/version_set.h"
 
 #include <mutex>
 
@@ -10,9 +12,12 @@ namespace skein {
 /// A folder's graph in memory, fed by the threads that read files and that commit.
 class SharedGraph {
 public:
-    /// `recordAt(position)` makes each record. Returns how many were new.
+    /// Set before anything is merged.
+    Erasures erasures;
+
+    /// `recordAt(position)` makes each record. Returns how many were new; `merged` hears of them all.
     template <class RecordAt, class ChangeAt>
-    size_t merge(size_t count, const ChangeAt& changeAt, const RecordAt& recordAt)
+    size_t merge(size_t count, const ChangeAt& changeAt, const RecordAt& recordAt, VersionSet* merged = nullptr)
     {
         constexpr size_t lookAhead = 12;
         const std::lock_guard lock(m_builderMutex);
@@ -20,16 +25,22 @@ public:
         for (size_t position = 0; position < count; ++position) {
             if (position + lookAhead < count)
                 m_builder.prefetch(changeAt(position + lookAhead), changeAt(position + lookAhead / 2));
-            added += m_builder.add(recordAt(position)).isNew;
+            const auto [version, isNew] =
+                erasures.cutOffs.empty() ? m_builder.add(recordAt(position)) : addErased(recordAt(position));
+            added += isNew;
+            if (merged)
+                merged->add(changeAt(position).kind, version);
         }
         return added;
     }
-    size_t merge(const RecordBatch& batch)
+
+    size_t merge(const RecordBatch& batch, VersionSet* merged = nullptr)
     {
         return merge(
             batch.records.size(), [&](size_t at) -> const Change& { return batch.records[at].change; },
-            [&](size_t at) -> const Record& { return batch.records[at]; });
+            [&](size_t at) -> const Record& { return batch.records[at]; }, merged);
     }
+
     template <class Use>
     auto withBuilder(const Use& use)
     {
@@ -52,6 +63,12 @@ public:
     }
 
 private:
+    GraphBuilder::Added addErased(Record record)
+    {
+        erasures.apply(record);
+        return m_builder.add(record);
+    }
+
     std::mutex m_builderMutex;
     GraphBuilder m_builder;
     mutable std::mutex m_snapshotMutex;

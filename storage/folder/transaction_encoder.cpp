@@ -110,4 +110,34 @@ Result<std::vector<EncodedPart>> FolderTransaction::encode(ProgressSpan progress
     return parts;
 }
 
+Status encodeVersions(const Snapshot& graph, const VersionSet& versions,
+                      const std::function<Status(const std::vector<EncodedPart>&)>& take)
+{
+    constexpr size_t partBytes = 1 << 20;
+    constexpr size_t partsTogether = 16;
+    std::vector<EncodedPart> parts;
+    std::string lines;
+    RecordPlace place;
+    RecordWriter writer;
+    Status outcome;
+    const auto closePart = [&](bool isLast) {
+        if (!lines.empty())
+            parts.push_back({place, compress(lines), lines.size()});
+        lines.clear();
+        if (outcome && !parts.empty() && (isLast || parts.size() == partsTogether))
+            outcome = take(std::exchange(parts, {}));
+    };
+    versions.forEach([&](Kind kind, Index version) {
+        if (!outcome)
+            return;
+        const Record record = graph.record(kind, version);
+        if (RecordPlace::of(record.change) != place || lines.size() > partBytes)
+            closePart(false);
+        place = RecordPlace::of(record.change);
+        writer.append(lines, record);
+    });
+    closePart(true);
+    return outcome;
+}
+
 } // namespace skein

@@ -3,6 +3,7 @@
 #include "storage/folder/journal.h"
 #include "storage/graph/change_set.h"
 #include "storage/graph/snapshot.h"
+#include "storage/graph/version_set.h"
 #include "storage/progress.h"
 
 namespace skein {
@@ -18,5 +19,9 @@ struct FolderTransaction {
     /// The records' lines, grouped by directory and compressed. Fails on what the format cannot hold.
     Result<std::vector<EncodedPart>> encode(ProgressSpan progress) const;
 };
+
+/// Versions that a graph has, as the lines that their writers wrote. `take` gets them a few megabytes at a time.
+Status encodeVersions(const Snapshot& graph, const VersionSet& versions,
+                      const std::function<Status(const std::vector<EncodedPart>&)>& take);
 
 } // namespace skein

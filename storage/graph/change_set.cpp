@@ -148,7 +148,7 @@ Status ChangeSet::resolveAgainst(const Snapshot& graph)
             alsoDelete(vector);
     }
 
-    for (size_t position = 0; position < asked; ++position) {
+    for (size_t position = 0; position < asked && !m_allowsDanglingEdges; ++position) {
         if (position + lookAhead < asked)
             outcome.prefetchEnds(m_changes[position + lookAhead], m_changes[position + lookAhead / 2]);
         if (m_changes[position].deleted || outcome.isSuperseded(position))

@@ -22,6 +22,8 @@ public:
     void putVector(std::string_view owner, std::string_view property, std::span<const float> values);
     void remove(Kind kind, std::string_view id);
 
+    /// For putting back edges that had lost their nodes before they were deleted.
+    void allowDanglingEdges() { m_allowsDanglingEdges = true; }
     void reserve(size_t count) { m_changes.reserve(count); }
     bool isEmpty() const { return m_changes.empty(); }
     const std::vector<Change>& changes() const { return m_changes; }
@@ -34,6 +36,7 @@ public:
 private:
     std::vector<Change> m_changes;
     Arena m_bytes;
+    bool m_allowsDanglingEdges = false;
 };
 
 } // namespace skein

@@ -23,6 +23,20 @@ GraphBuilder::GraphBuilder()
         table.freeze();
 }
 
+GraphBuilder::GraphBuilder(const SnapshotPtr& base)
+    : m_graph(*base), m_published(base), m_arrivals(base->m_origins.size())
+{
+    m_graph.m_base = base;
+    m_graph.m_bytes = std::make_shared<Arena>();
+    for (const Kind kind : allKinds) {
+        const Column<Version>& versions = base->table(kind).versions;
+        for (size_t version = 0; version < versions.size(); ++version)
+            m_greatest = std::max(m_greatest, {versions[version].time, versions[version].counter});
+        for (const Name name : kind == Kind::Vector ? base->vectorProperties() : base->propertyKeys(kind))
+            isFirstUse(kind, name);
+    }
+}
+
 GraphBuilder::Added GraphBuilder::add(const Record& record)
 {
     const Kind kind = record.change.kind;
@@ -82,6 +96,7 @@ SnapshotPtr GraphBuilder::snapshot()
     for (ElementTable& table : m_graph.m_tables.items)
         table.freeze();
     m_graph.m_origins.freeze();
+    m_graph.m_partialOrigins = m_partial.empty() ? nullptr : std::make_shared<const std::set<Index>>(m_partial);
     m_published = std::make_shared<const Snapshot>(m_graph);
     return m_published;
 }
@@ -204,26 +219,28 @@ void GraphBuilder::noteKey(const Change& change, Index element)
     table.keys.edit(element) = m_graph.m_bytes->keep(m_scratch).data();
 }
 
+bool GraphBuilder::isFirstUse(Kind kind, Name name)
+{
+    auto& known = m_knownKeys[kind];
+    if (name.number() >= known.size())
+        known.resize(size_t(name.number()) * 2 + 1);
+    const bool first = !known[name.number()];
+    if (first)
+        known[name.number()] = true;
+    return first;
+}
+
 void GraphBuilder::noteNames(const Change& change)
 {
-    auto& known = m_knownKeys[change.kind];
-    const auto isFirstUse = [&](Name name) {
-        if (name.number() >= known.size())
-            known.resize(size_t(name.number()) * 2 + 1);
-        const bool first = !known[name.number()];
-        if (first)
-            known[name.number()] = true;
-        return first;
-    };
     if (change.kind == Kind::Vector) {
         auto& names = m_graph.m_vectorProperties;
-        if (isFirstUse(change.type))
+        if (isFirstUse(change.kind, change.type))
             appendName(names, change.type, names == m_published->m_vectorProperties);
         return;
     }
     for (const Property& property : change.content) {
         auto& names = m_graph.m_propertyKeys[change.kind];
-        if (isFirstUse(property.key))
+        if (isFirstUse(change.kind, property.key))
             appendName(names, property.key, names == m_published->m_propertyKeys[change.kind]);
     }
 }

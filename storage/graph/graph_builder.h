@@ -19,6 +19,8 @@ public:
     };
 
     GraphBuilder();
+    /// Goes on from a snapshot without touching the builder that made it. Indices keep their meaning.
+    explicit GraphBuilder(const SnapshotPtr& base);
 
     Added add(const Record& record);
     /// Starts fetching what add() will need for two changes to come, the later one first.
@@ -39,6 +41,7 @@ private:
     static uint64_t fingerprint(const Record& record, Index element);
     Index append(const Record& record, Index element);
     void noteKey(const Change& change, Index element);
+    bool isFirstUse(Kind kind, Name name);
     void noteNames(const Change& change);
     void countArrival(Index origin);
     void reviseEdgesOfChangedNodes();

@@ -131,4 +131,78 @@ SnapshotPtr Snapshot::restrictedTo(const std::function<bool(Kind, const Version&
     return past;
 }
 
+Change Snapshot::stateOf(ElementRef element) const
+{
+    if (isLive(element))
+        return change(element);
+    const Index any = table(element.kind).lastArrived[element.index];
+    return any == noIndex ? Change{.kind = element.kind, .deleted = true, .id = uuid(element)}
+                          : changeOf(element.kind, any).asDeletion();
+}
+
+SnapshotPtr Snapshot::joinedWith(const Snapshot& other) const
+{
+    const auto versionCount = [](const Snapshot& graph) {
+        return graph.table(Kind::Node).versions.size() + graph.table(Kind::Edge).versions.size();
+    };
+    auto joined = std::make_shared<Snapshot>(versionCount(other) > versionCount(*this) ? other : *this);
+    for (const Kind kind : {Kind::Node, Kind::Edge}) {
+        ElementTable& elements = joined->m_tables[kind];
+        for (Index index = 0; index < joined->indexLimit(kind); ++index) {
+            const ElementRef element{kind, index};
+            const Index wanted = isLive(element) ? liveVersion(element) : other.liveVersion(element);
+            if (wanted != noIndex && wanted != elements.live[index])
+                joined->updateLiveness(element, std::exchange(elements.winner.edit(index), wanted));
+        }
+    }
+    return joined;
+}
+
+std::vector<Index> Snapshot::edgesOfDeletedNodes() const
+{
+    std::vector<Index> found;
+    const ElementTable& nodes = table(Kind::Node);
+    const ElementTable& edges = table(Kind::Edge);
+    for (Index edge = 0; danglingCount() > 0 && edge < edges.live.size(); ++edge) {
+        if (edges.live[edge] != noIndex || edges.winner[edge] == noIndex)
+            continue;
+        const Version& version = edges.versions[edges.winner[edge]];
+        if (!version.deleted && nodes.winner[version.from] != noIndex && nodes.winner[version.to] != noIndex)
+            found.push_back(edge);
+    }
+    return found;
+}
+
+Index Snapshot::predecessor(Kind kind, Index version) const
+{
+    const ElementTable& elements = table(kind);
+    const Version& row = elements.versions[version];
+    const std::optional<Stamp> replaced = row.replaces();
+    if (!replaced && origin(row).transaction != 0)
+        return noIndex;
+    if (row.arrivedAfter != noIndex && replaced == stamp(elements.versions[row.arrivedAfter]))
+        return row.arrivedAfter;
+    Index before = noIndex;
+    for (Index at = elements.lastArrived[row.element]; at != noIndex; at = elements.versions[at].arrivedAfter) {
+        if (replaced == stamp(elements.versions[at]) && at != version)
+            return at;
+        if (at != version && beats(kind, version, at) && (before == noIndex || beats(kind, at, before)))
+            before = at;
+    }
+    return before;
+}
+
+Index Snapshot::lastContent(ElementRef element) const
+{
+    const ElementTable& elements = table(element.kind);
+    if (const Index last = winner(element); last != noIndex && !elements.versions[last].deleted)
+        return last;
+    Index latest = noIndex;
+    for (Index at = elements.lastArrived[element.index]; at != noIndex; at = elements.versions[at].arrivedAfter) {
+        if (!elements.versions[at].deleted && (latest == noIndex || beats(element.kind, at, latest)))
+            latest = at;
+    }
+    return latest;
+}
+
 } // namespace skein

@@ -4,6 +4,7 @@
 #include "storage/graph/arena.h"
 
 #include <functional>
+#include <set>
 
 namespace skein {
 
@@ -70,16 +71,39 @@ public:
     /// Edges that are left out because one of their nodes is deleted or unknown.
     size_t danglingCount() const { return m_standingEdges - count(Kind::Edge); }
 
+    /// Those of them whose nodes are all known.
+    std::vector<Index> edgesOfDeletedNodes() const;
+
+    const Column<Origin>& origins() const { return m_origins; }
     const Origin& origin(const Version& version) const { return m_origins[version.origin]; }
     Stamp stamp(const Version& version) const { return {version.time, version.counter, origin(version).writer}; }
+    /// Whether all of the version's transaction has arrived, as far as can be told.
+    bool isWhole(const Version& version) const
+    {
+        return !m_partialOrigins || !m_partialOrigins->contains(version.origin);
+    }
+    /// The element as it would be written: its live version, or else a deletion.
+    Change stateOf(ElementRef element) const;
     Change changeOf(Kind kind, Index version) const;
     Record record(Kind kind, Index version) const;
+    /// The winning version, which may be a deletion or a hidden edge; noIndex if there is none.
+    Index winner(ElementRef element) const
+    {
+        return element.index < indexLimit(element.kind) ? table(element.kind).winner[element.index] : noIndex;
+    }
+    /// The version that this one was written over, if it says so and that is here; else the one before it in time.
+    Index predecessor(Kind kind, Index version) const;
+    /// The latest version that is no deletion.
+    Index lastContent(ElementRef element) const;
     /// The last-write-wins order of two versions of one element.
     bool beats(Kind kind, Index version, Index other) const;
     /// Oldest first.
     std::vector<Index> versionsOf(ElementRef element) const;
     /// The graph that the accepted versions alone would make.
     SnapshotPtr restrictedTo(const std::function<bool(Kind, const Version&)>& accept) const;
+
+    /// This graph, and also what only `other` has live. The one with more versions must have all of the other's.
+    SnapshotPtr joinedWith(const Snapshot& other) const;
 
 private:
     friend class GraphBuilder;
@@ -94,7 +118,9 @@ private:
     PerKind<Names> m_propertyKeys;
     Names m_vectorProperties;
     size_t m_standingEdges = 0; // not deleted, whether or not their nodes are here
+    std::shared_ptr<const std::set<Index>> m_partialOrigins;
     std::shared_ptr<Arena> m_bytes;
+    SnapshotPtr m_base; // owns the older bytes of a graph that was built on another
 };
 
 } // namespace skein

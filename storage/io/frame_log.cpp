@@ -8,6 +8,7 @@ namespace skein {
 namespace {
 
 constexpr std::string_view frameMagic = "SKF1";
+constexpr uint32_t padding = 0; // the type of frames that readers pass over
 
 struct FrameHeader {
     uint32_t magic = packing::load<uint32_t>(frameMagic.data());
@@ -24,6 +25,16 @@ struct FrameHeader {
         return hashBytes(packing::bytesOf(*this).substr(0, offsetof(FrameHeader, checksum)), uint64_t(offset));
     }
 };
+
+FrameHeader appendFrame(std::string& out, qint64 offset, uint32_t type, std::string_view label, std::string_view body)
+{
+    FrameHeader header{.type = type, .labelSize = label.size(), .bodySize = body.size()};
+    header.labelHash = hashBytes(label);
+    header.bodyHash = hashBytes(body);
+    header.checksum = header.computeChecksum(offset);
+    out.append(packing::bytesOf(header)).append(label).append(body);
+    return header;
+}
 
 /// Serves many small reads from few large ones.
 class ReadWindow {
@@ -76,11 +87,11 @@ Result<std::vector<FrameLog::Frame>> FrameLog::catchUp()
     if (!size && size.error().code != ErrorCode::NotFound)
         return size.error();
     m_fileSize = size ? *size : 0;
-    if (m_fileSize < m_end)
-        return Error{ErrorCode::Io, QObject::tr("The file was cut short while in use. Open the store again."), m_path};
+    SKEIN_TRY(checkUnchanged());
 
     ReadWindow window(m_files, m_path);
     qint64 end = m_end;
+    qint64 lastOffset = 0;
     for (qint64 offset = m_end; offset < m_fileSize;) {
         SKEIN_LET(frame, frameAt(window, offset, m_fileSize));
         if (!frame) {
@@ -98,8 +109,15 @@ Result<std::vector<FrameLog::Frame>> FrameLog::catchUp()
         }
         if (offset != end)
             m_damageEnd = offset;
-        frames.push_back(std::move(*frame));
+        if (frame->type != padding)
+            frames.push_back(std::move(*frame));
+        lastOffset = offset;
         offset = end = frameEnd;
+    }
+    if (end != m_end) {
+        SKEIN_LET(header, window.at(lastOffset, sizeof(FrameHeader)));
+        m_lastHeader = header;
+        m_lastOffset = lastOffset;
     }
     m_end = end;
     return frames;
@@ -108,13 +126,8 @@ Result<std::vector<FrameLog::Frame>> FrameLog::catchUp()
 Result<FrameLog::Frame> FrameLog::append(uint32_t type, std::string label, std::string_view body)
 {
     SKEIN_TRY(cutTornTail());
-    FrameHeader header{.type = type, .labelSize = label.size(), .bodySize = body.size()};
-    header.labelHash = hashBytes(label);
-    header.bodyHash = hashBytes(body);
-    header.checksum = header.computeChecksum(m_end);
     std::string bytes;
-    bytes.reserve(sizeof(FrameHeader) + label.size() + body.size());
-    bytes.append(packing::bytesOf(header)).append(label).append(body);
+    const FrameHeader header = appendFrame(bytes, m_end, type, label, body);
 
     Status written = m_files.write(m_path, bytes, FileSystem::WriteMode::Append);
     if (written && m_end == 0)
@@ -123,8 +136,38 @@ Result<FrameLog::Frame> FrameLog::append(uint32_t type, std::string label, std::
         std::ignore = m_files.truncate(m_path, m_end);
         return written.error();
     }
+    m_lastOffset = m_end;
+    m_lastHeader = packing::bytesOf(header);
     m_fileSize = m_end += qint64(bytes.size());
     return Frame{type, std::move(label), m_end - qint64(body.size()), body.size(), header.bodyHash};
+}
+
+Status FrameLog::checkUnchanged() const
+{
+    std::string header;
+    if (m_end > 0 && m_fileSize >= m_end)
+        SKEIN_TRY(m_files.read(m_path, m_lastOffset, sizeof(FrameHeader), header));
+    if (header != m_lastHeader)
+        return Error{ErrorCode::Rewritten, QObject::tr("This was rewritten while in use. Open the graph again."),
+                     m_path};
+    return {};
+}
+
+Status FrameLog::rewrite(const std::function<Status(Frame&, std::string&)>& change, const std::function<Frame()>& last)
+{
+    FrameLog old(m_files, m_path);
+    SKEIN_LET(frames, old.catchUp());
+    // Padding of a random length, so that no frame stays at its old offset.
+    std::string bytes;
+    appendFrame(bytes, 0, padding, std::string(1 + randomNumber() % 4096, ' '), {});
+    for (Frame& frame : frames) {
+        SKEIN_LET(body, frame.bodySize > 0 ? old.body(frame) : std::string());
+        SKEIN_TRY(change(frame, body));
+        appendFrame(bytes, qint64(bytes.size()), frame.type, frame.label, body);
+    }
+    const Frame added = last ? last() : Frame();
+    appendFrame(bytes, qint64(bytes.size()), added.type, added.label, {});
+    return m_files.writeWhole(m_path, bytes, true);
 }
 
 Status FrameLog::cutTornTail()

@@ -2,6 +2,7 @@
 
 #include "storage/io/file_system.h"
 
+#include <functional>
 #include <vector>
 
 namespace skein {
@@ -31,6 +32,11 @@ public:
         return read(frame.bodyOffset, frame.bodySize, frame.bodyHash);
     }
 
+    /// Passes each frame and its body through `change`, then adds `last`, and swaps the result in whole.
+    /// Every FrameLog on the file, this one too, fails from then on with ErrorCode::Rewritten.
+    Status rewrite(const std::function<Status(Frame&, std::string& body)>& change,
+                   const std::function<Frame()>& last = {});
+
     /// Where the last unreadable stretch ends, or 0.
     qint64 damageEnd() const { return m_damageEnd; }
     const QString& path() const { return m_path; }
@@ -39,12 +45,15 @@ public:
 
 private:
     Status cutTornTail();
+    Status checkUnchanged() const;
 
     FileSystem& m_files;
     QString m_path;
     qint64 m_end = 0;
     qint64 m_fileSize = 0;
     qint64 m_damageEnd = 0;
+    qint64 m_lastOffset = 0;
+    std::string m_lastHeader;
 };
 
 /// Reads the numbers and strings of a label. Past the end it gives zeros and empty strings.

@@ -2,6 +2,7 @@
 
 #include "storage/exchange/element_lines.h"
 #include "storage/json/json_writer.h"
+#include "storage/json/line_parser.h"
 
 #include <QDirIterator>
 
@@ -105,6 +106,22 @@ Commit save(Store& store, ChangeSet changes, const char* author)
     Commit commit = must(store.commit(std::move(changes), Name(author)));
     must(store.publish({}));
     return commit;
+}
+
+Commit setValue(Store& store, const char* node, const char* key, const QString& json, const char* author)
+{
+    const SnapshotPtr graph = store.snapshot();
+    const Value value = LineParser::parseValue(QString(json).replace(u'\'', u'"').toStdString()).value_or(Value());
+    ChangeSet changes;
+    changes.putNode(node, Content(graph->content(graph->find(Kind::Node, node))).set(Name(key), value));
+    return save(store, std::move(changes), author);
+}
+
+Commit removeNode(Store& store, const char* node, const char* author)
+{
+    ChangeSet changes;
+    changes.remove(Kind::Node, node);
+    return save(store, std::move(changes), author);
 }
 
 QString dump(const Snapshot& graph)

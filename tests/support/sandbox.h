@@ -46,6 +46,9 @@ ChangeSet lines(QString text);
 ChangeSet sketch(const QString& text);
 /// Commits and publishes.
 Commit save(Store& store, ChangeSet changes, const char* author = "");
+/// Sets one property of a node, from JSON with single quotes, and publishes.
+Commit setValue(Store& store, const char* node, const char* key, const QString& json, const char* author = "");
+Commit removeNode(Store& store, const char* node, const char* author = "");
 QString dump(const Snapshot& graph);
 /// The sorted ids of the live elements, separated by spaces.
 QString ids(const Snapshot& graph, Kind kind = Kind::Node);

@@ -50,6 +50,7 @@ void addCameraActions(ActionRegistry& actions, Document& document, CanvasView& c
     };
     addTool("tool.move", QObject::tr("Drag to &Move"), "pointer", "Alt+1", CanvasInput::Tool::Move);
     addTool("tool.select", QObject::tr("Drag to &Select"), "band", "Alt+2", CanvasInput::Tool::Select);
+    addTool("tool.connect", QObject::tr("Drag to C&onnect"), "connect", "Alt+3", CanvasInput::Tool::Connect);
     actions.add({.id = "view.zoomIn",
                  .text = QObject::tr("Zoom &In"),
                  .menu = "view/20",
@@ -89,7 +90,7 @@ void addStyleActions(ActionRegistry& actions, Document& document)
              .text = text,
              .menu = "view/30",
              .enabled = isOpen,
-             .checked = [&document, colouring] { return ViewStyle::of(*document.graph()).colouring == colouring; },
+             .checked = [&document, colouring] { return ViewStyle::of(*document.present()).colouring == colouring; },
              .run =
                  [&document, colouring] {
                      changeStyle(document, QObject::tr("Change the colours"),
@@ -123,7 +124,7 @@ void addLayoutActions(ActionRegistry& actions, Document& document)
     const auto mayHave = [&](bool pinned) {
         return [&document, &layout, pinned] {
             const auto nodes = document.selection().nodes();
-            return layout.placement() &&
+            return document.isEditable() && layout.placement() &&
                    (nodes.size() > 200 || std::any_of(nodes.begin(), nodes.end(), [&](Index node) {
                         return (*layout.placement())[node].pin.has_value() == pinned;
                     }));
@@ -147,8 +148,8 @@ void addLayoutActions(ActionRegistry& actions, Document& document)
                  .menu = "layout/20",
                  .icon = "layout",
                  .keys = {{"Ctrl+L"}},
-                 .enabled = [&] { return document.graph()->count(Kind::Node) > 0; },
-                 .run = [&] { layout.layOutAgain(); }});
+                 .enabled = [&] { return document.isEditable() && document.graph()->count(Kind::Node) > 0; },
+                 .run = [&] { layOutAgain(document); }});
     actions.add({.id = "layout.stop",
                  .text = QObject::tr("&Stop Laying Out"),
                  .menu = "layout/20",

@@ -1,5 +1,6 @@
 #include "ui/canvas/canvas_input.h"
 
+#include "model/editing/graph_edits.h"
 #include "model/view_edits.h"
 
 #include <QApplication>
@@ -24,7 +25,7 @@ CanvasInput::CanvasInput(Document& document, CanvasView& canvas)
 {
     canvas.installEventFilter(this);
     connect(&document, &Document::storeChanged, this, [this] { m_gesture = Gesture::None; });
-    connect(&document, &Document::editRefused, &canvas, &CanvasView::releaseDrag);
+    connect(&document.editor(), &Editor::refused, &canvas, &CanvasView::releaseDrag);
 }
 
 void CanvasInput::setTool(Tool tool)
@@ -36,8 +37,10 @@ void CanvasInput::setTool(Tool tool)
 bool CanvasInput::eventFilter(QObject*, QEvent* event)
 {
     switch (event->type()) {
-    case QEvent::MouseButtonPress:
     case QEvent::MouseButtonDblClick:
+        doubleClick(*static_cast<QMouseEvent*>(event));
+        return true;
+    case QEvent::MouseButtonPress:
         press(*static_cast<QMouseEvent*>(event));
         return true;
     case QEvent::MouseMove:
@@ -82,18 +85,54 @@ void CanvasInput::press(const QMouseEvent& event)
     } else if (m_canvas.minimap().area(m_canvas.camera()).contains(m_pressedAt)) {
         m_gesture = Gesture::Minimap;
         move(event);
+    } else if (event.button() == Qt::LeftButton && isOnHandle(m_pressedAt)) {
+        m_pressed = m_document.selection().single();
+        m_gesture = Gesture::Connect;
     } else {
         m_gesture = event.button() == Qt::LeftButton ? Gesture::Undecided : Gesture::Pan;
     }
+}
+
+bool CanvasInput::isOnHandle(QPointF at) const
+{
+    const auto handle = m_canvas.connectHandle();
+    return handle && QLineF(*handle, at).length() < 10;
+}
+
+void CanvasInput::doubleClick(const QMouseEvent& event)
+{
+    const QPointF at = event.position();
+    if (event.button() != Qt::LeftButton || addsToSelection(event.modifiers()) || !m_document.isEditable() ||
+        m_canvas.minimap().area(m_canvas.camera()).contains(at)) {
+        press(event);
+    } else if (const ElementRef element = m_canvas.elementAt(at)) {
+        m_document.select(element);
+        emit renameRequested(at);
+    } else {
+        emit addRequested(at, noIndex);
+    }
+}
+
+void CanvasInput::finishConnecting(QPointF at)
+{
+    m_canvas.setConnector({});
+    const ElementRef target = m_canvas.elementAt(at);
+    if (target && target.kind == Kind::Node)
+        connectNodes(m_document, m_pressed.index, target.index);
+    else if (QLineF(m_pressedAt, at).length() > 20)
+        emit addRequested(at, m_pressed.index);
 }
 
 CanvasInput::Gesture CanvasInput::gestureFor(Qt::KeyboardModifiers modifiers)
 {
     if (addsToSelection(modifiers))
         return Gesture::Band;
+    const bool isOnNode = m_pressed && m_pressed.kind == Kind::Node && m_document.isEditable();
+    if (isOnNode && m_tool == Tool::Connect)
+        return Gesture::Connect;
     // From afar nodes are everywhere, and a pan must not move one by accident.
     const bool isSelected = m_document.selection().contains(m_pressed);
-    if (m_pressed && m_pressed.kind == Kind::Node && (isSelected || !m_canvas.frame()->isOverview)) {
+    if (isOnNode && (isSelected || !m_canvas.frame()->isOverview)) {
         if (!isSelected)
             m_document.select(m_pressed);
         m_drag = {m_document.selection(), m_document.layout().placement(), {}};
@@ -124,6 +163,10 @@ void CanvasInput::move(const QMouseEvent& event)
         camera.centre = m_canvas.minimap().toCanvas(at, camera);
         m_canvas.setCamera(camera);
         break;
+    case Gesture::Connect:
+        m_canvas.setConnector({m_canvas.screenPosition(m_pressed.index).value_or(m_pressedAt), at});
+        hover(at);
+        break;
     case Gesture::Band:
         m_canvas.setRubberBand(QRectF(camera.toScreen(m_pressedPoint), at).normalized());
         break;
@@ -149,6 +192,9 @@ void CanvasInput::release(const QMouseEvent& event)
     case Gesture::Nodes:
         dropNodes();
         break;
+    case Gesture::Connect:
+        finishConnecting(event.position());
+        break;
     default:
         break;
     }
@@ -160,6 +206,7 @@ void CanvasInput::cancelGesture()
     if (std::exchange(m_gesture, Gesture::None) == Gesture::Nodes)
         m_canvas.setDrag({});
     m_canvas.setRubberBand({});
+    m_canvas.setConnector({});
     setTool(m_tool);
 }
 
@@ -194,6 +241,8 @@ void CanvasInput::hover(QPointF point)
 {
     const bool isOnMinimap = m_canvas.minimap().area(m_canvas.camera()).contains(point);
     m_canvas.setHover(isOnMinimap ? ElementRef() : m_canvas.elementAt(point), point);
+    m_canvas.setToolTip(
+        isOnHandle(point) ? tr("Drag to another node to connect them, or to an empty spot for a new one") : QString());
 }
 
 void CanvasInput::zoomAt(QPointF point, double factor)

@@ -13,7 +13,7 @@ class CanvasInput : public QObject {
     Q_OBJECT
 
 public:
-    enum class Tool { Move, Select };
+    enum class Tool { Move, Select, Connect };
 
     CanvasInput(Document& document, CanvasView& canvas);
     Tool tool() const { return m_tool; }
@@ -21,12 +21,14 @@ public:
 
 signals:
     void menuRequested(QPoint globalPosition);
+    void addRequested(QPointF at, skein::Index connectedFrom);
+    void renameRequested(QPointF at);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    enum class Gesture { None, Undecided, Pan, Band, Nodes, Minimap };
+    enum class Gesture { None, Undecided, Pan, Band, Nodes, Minimap, Connect };
 
     void press(const QMouseEvent& event);
     void move(const QMouseEvent& event);
@@ -38,6 +40,9 @@ private:
     void zoomAt(QPointF point, double factor);
     void selectInBand(const QRectF& band, bool adds);
     void dropNodes();
+    void doubleClick(const QMouseEvent& event);
+    void finishConnecting(QPointF at);
+    bool isOnHandle(QPointF at) const;
     void hover(QPointF point);
 
     Document& m_document;

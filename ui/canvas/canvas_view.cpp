@@ -1,8 +1,10 @@
 #include "ui/canvas/canvas_view.h"
 
 #include "model/display_text.h"
+#include "model/pins.h"
 #include "storage/wording.h"
 #include "ui/canvas/legend.h"
+#include "ui/canvas/overlay.h"
 #include "ui/theme.h"
 #include "ui/timing.h"
 #include "ui/widgets/empty_state.h"
@@ -47,6 +49,7 @@ CanvasView::CanvasView(Document& document, QWidget* parent)
         m_glide.stop();
         m_drag = {};
         m_hover = {};
+        m_highlightFade.stop();
         m_followsGraph = true;
         updateEmptyState();
         update();
@@ -56,9 +59,23 @@ CanvasView::CanvasView(Document& document, QWidget* parent)
             m_drag = {};
         redraw();
     });
-    connect(&layout, &LayoutKeeper::layoutDone, this, [this] { m_followsGraph = true; });
+    connect(&layout, &LayoutKeeper::layoutDone, this,
+            [this] { m_followsGraph |= m_document.graph()->count(Kind::Node) > 1; });
     connect(&layout, &LayoutKeeper::stateChanged, this, &CanvasView::updateEmptyState);
-    connect(&document, &Document::graphChanged, this, &CanvasView::updateEmptyState);
+    connect(&document, &Document::graphChanged, this, [this] {
+        updateEmptyState();
+        update();
+    });
+    connect(&document, &Document::showingChanged, this, [this] {
+        // Positions stay steady on screen while time moves.
+        m_followsGraph &= m_document.showing().isPresent();
+        redraw();
+    });
+    m_highlightFade.setStartValue(1.0);
+    m_highlightFade.setKeyValueAt(0.6, 1.0);
+    m_highlightFade.setEndValue(0.0);
+    m_highlightFade.setDuration(2500);
+    connect(&m_highlightFade, &QVariantAnimation::valueChanged, this, [this] { update(); });
     connect(&document, &Document::selectionChanged, this, &CanvasView::redraw);
     connect(&document, &Document::revealRequested, this, [this] { showSelection(false); });
 
@@ -83,7 +100,8 @@ View CanvasView::view() const
 bool CanvasView::isSettled() const
 {
     return frame() && m_frames.isSettled() && m_glide.state() == QAbstractAnimation::Stopped &&
-           !m_revealJob.isRunning() && frame()->scene->graph == m_document.graph() && !m_document.layout().isWorking();
+           !m_revealJob.isRunning() && frame()->scene->graph == m_document.graph() &&
+           frame()->scene->diff == m_document.diff() && !m_document.isTravelling() && !m_document.layout().isWorking();
 }
 
 void CanvasView::setCamera(const Camera& camera)
@@ -154,9 +172,39 @@ std::optional<QPointF> CanvasView::screenPosition(Index node) const
     const PlacementPtr& placement = m_document.layout().placement();
     if (m_drag.nodes.contains({Kind::Node, node}))
         return m_camera.toScreen(m_drag.positionOf(node));
-    if (!placement || !(*placement)[node].isPlaced)
-        return std::nullopt;
-    return m_camera.toScreen((*placement)[node].position());
+    if (placement && (*placement)[node].isPlaced)
+        return m_camera.toScreen((*placement)[node].position());
+    const auto pin =
+        node < m_document.graph()->indexLimit(Kind::Node) ? pinOf(*m_document.graph(), node) : std::nullopt;
+    return pin ? std::optional(m_camera.toScreen(*pin)) : std::nullopt;
+}
+
+double CanvasView::radiusOf(Index node) const
+{
+    const bool isDrawn = frame() && node < frame()->scene->nodes.size();
+    return m_camera.radiusOnScreen(std::max(isDrawn ? frame()->scene->nodes[node].radius : 0, smallestNodeRadius));
+}
+
+std::optional<QPointF> CanvasView::connectHandle() const
+{
+    const ElementRef chosen = m_document.selection().single();
+    const bool isOffered =
+        chosen && chosen.kind == Kind::Node && m_document.isEditable() && frame() && !frame()->isOverview;
+    const auto at = isOffered ? screenPosition(chosen.index) : std::nullopt;
+    return at ? std::optional(*at + QPointF(0.707, -0.707) * (radiusOf(chosen.index) + 15)) : std::nullopt;
+}
+
+void CanvasView::setConnector(const QLineF& line)
+{
+    m_connector = line;
+    update();
+}
+
+void CanvasView::highlight(const Selection& elements)
+{
+    m_highlighted = elements;
+    m_highlightFade.stop();
+    m_highlightFade.start();
 }
 
 void CanvasView::setDrag(const NodeDrag& drag)
@@ -212,9 +260,15 @@ void CanvasView::updateEmptyState()
     const Snapshot& graph = *m_document.graph();
     LayoutKeeper& layout = m_document.layout();
     const bool hasPicture = frame() && !frame()->scene->byImportance.empty();
-    if (graph.count(Kind::Node) == 0) {
+    if (graph.count(Kind::Node) == 0 && !m_document.isEditable()) {
+        m_emptyState->present("history", tr("The graph was empty then"), tr("Choose a later moment in the history."));
+    } else if (graph.count(Kind::Node) == 0 && !isComplete(m_document.notices())) {
+        m_emptyState->present("cloud", tr("Nothing is here yet"),
+                              tr("The graph's files are not all on this device. The Sync panel says why."));
+    } else if (graph.count(Kind::Node) == 0) {
         m_emptyState->present("graph", tr("This graph is empty"),
-                              tr("Drop a CSV file here to import its rows as edges."));
+                              tr("Double-click anywhere to add a node, or drop a CSV file here."), tr("Add a Node"),
+                              [this] { emit addRequested(); });
     } else if (layout.isHeldBack() && !hasPicture) {
         m_emptyState->present("search", tr("Start from a search or the tables"),
                               tr("A picture of all %1 and %2 has not been made.")
@@ -264,15 +318,24 @@ void CanvasView::paintEvent(QPaintEvent*)
 // What the user has just done, drawn at once over a frame that does not have it yet.
 void CanvasView::paintMarks(QPainter& painter, const View& now) const
 {
+    if (m_document.isEditable())
+        paintRecentEdits(painter, *this, *m_document.graph());
+    if (m_highlightFade.state() == QAbstractAnimation::Running)
+        paintHighlights(painter, *this, *m_document.graph(), m_highlighted, m_highlightFade.currentValue().toDouble());
     constexpr size_t mostMarked = 60;
     const View& drawn = frame()->view;
     const bool isBehind = !drawn.selection.isCopyOf(now.selection) || drawn.drag.offset != now.drag.offset;
     const auto nodes = now.selection.nodes();
     for (const Index node : nodes.first(isBehind ? std::min(nodes.size(), mostMarked) : 0)) {
-        const auto& sceneNodes = frame()->scene->nodes;
-        const float radius = std::max(node < sceneNodes.size() ? sceneNodes[node].radius : 0, smallestNodeRadius);
+
         if (const auto at = screenPosition(node))
-            paintRing(painter, now.colours.accent, *at, m_camera.radiusOnScreen(radius));
+            paintRing(painter, now.colours.accent, *at, radiusOf(node));
+    }
+    if (!m_connector.isNull()) {
+        painter.setPen(QPen(now.colours.accent, 2, Qt::DashLine));
+        painter.drawLine(m_connector);
+    } else if (const auto handle = connectHandle()) {
+        paintConnectHandle(painter, now.colours, *handle);
     }
     if (!m_band.isNull()) {
         painter.setPen(QPen(now.colours.accent, 1));

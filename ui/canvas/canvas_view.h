@@ -37,11 +37,21 @@ public:
     /// Where a node is now, even if the frame has yet to show it there.
     std::optional<QPointF> screenPosition(Index node) const;
 
+    double radiusOf(Index node) const;
+    /// Where to drag from, to connect the one selected node.
+    std::optional<QPointF> connectHandle() const;
+
     void setDrag(const NodeDrag& drag);
     /// Ends the drag once the layout has the new places.
     void releaseDrag();
     void setHover(ElementRef element, QPointF at);
     void setRubberBand(const QRectF& band);
+    void setConnector(const QLineF& line);
+    /// Lights elements up for a moment.
+    void highlight(const Selection& elements);
+
+signals:
+    void addRequested();
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -64,6 +74,9 @@ private:
     ElementRef m_hover;
     QPointF m_hoverAt;
     QRectF m_band;
+    QLineF m_connector;
+    Selection m_highlighted;
+    QVariantAnimation m_highlightFade;
     FrameSource m_frames;
     Job m_revealJob;
     QVariantAnimation m_glide;

@@ -128,6 +128,7 @@ std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, s
         }
         EdgeShape& shape = shapes[pair.bundle];
         shape.emphasis = std::max(shape.emphasis, projection.emphasisOf(edge));
+        shape.mark = std::max(shape.mark, projection.scene.markOf(edge));
         bool& points = edge.from == shape.edge.from ? shape.pointsForward : shape.pointsBack;
         points = points || !projection.scene.versionOf(edge).undirected;
     }
@@ -147,15 +148,18 @@ void paintEdges(QPainter& painter, const Projection& projection, const std::vect
         const Emphasis emphasis = shape.emphasis;
         const double weight = std::log10(double(shape.count));
         const QColor colour =
-            emphasis == Emphasis::Selected    ? view.colours.accent
+            shape.mark != Mark::None          ? view.colours.groups[colourOfMark(shape.mark)]
+            : emphasis == Emphasis::Selected  ? view.colours.accent
             : emphasis == Emphasis::Neighbour ? withAlpha(mixed(view.colours.edge, view.colours.text, 0.4), litAlpha)
             : emphasis == Emphasis::Normal    ? withAlpha(view.colours.edge, usualAlpha * (0.8 + weight * weight / 2))
                                               : withAlpha(view.colours.edge, usualAlpha * 0.3);
         // Lines wider than a pixel cost QPainter ten times as much.
         const bool isFine = (emphasis == Emphasis::Dimmed ? shapes.size() : lit) > 400 && !view.isForExport;
-        const double width = emphasis == Emphasis::Selected ? 2.4 : 1.1 + (shapes.size() > 400 ? 0 : weight * 1.5);
+        const double width = emphasis == Emphasis::Selected ? (shape.mark == Mark::None ? 2.4 : 3.6)
+                             : shape.mark != Mark::None     ? 2
+                                                            : 1.1 + (shapes.size() > 400 ? 0 : weight * 1.5);
         painter.setPen(QPen(isFine ? withAlpha(colour, colour.alphaF() * view.pixelRatio) : colour, isFine ? 0 : width,
-                            Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+                            lineStyleOf(shape.mark), Qt::FlatCap, Qt::BevelJoin));
         painter.setBrush(Qt::NoBrush);
         paintLine(painter, shape.line, view.camera.size);
 

@@ -15,6 +15,7 @@ struct EdgeShape {
     Emphasis emphasis = Emphasis::Normal;
     bool pointsForward = false;
     bool pointsBack = false;
+    Mark mark = Mark::None;
 
     QPointF middle() const;
     double distanceTo(QPointF point) const;
@@ -25,5 +26,10 @@ std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, s
                                                  size_t most);
 
 void paintEdges(QPainter& painter, const Projection& projection, const std::vector<EdgeShape>& shapes);
+
+inline Qt::PenStyle lineStyleOf(Mark mark)
+{
+    return mark == Mark::Removed ? Qt::DashLine : mark == Mark::Changed ? Qt::DotLine : Qt::SolidLine;
+}
 
 } // namespace skein

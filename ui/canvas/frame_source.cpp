@@ -32,11 +32,15 @@ void FrameSource::start()
     const LayoutKeeper& layout = m_document.layout();
     if (!layout.placement() || wish.first.camera.size.isEmpty())
         return;
-    const auto render = [graph = layout.placedGraph(), placement = layout.placement(), last = m_frame,
-                         minimap = m_minimap, renderer = m_renderer, wish](ProgressSpan) {
+    const DiffPtr& diff = m_document.diff();
+    const auto render = [graph = layout.placedGraph(),
+                         diff = diff && diff->joined == layout.placedGraph() ? diff : nullptr,
+                         placement = layout.placement(), last = m_frame, minimap = m_minimap, renderer = m_renderer,
+                         wish](ProgressSpan) {
         auto [view, fit] = wish;
-        const bool isSameScene = last && last->scene->graph == graph && last->scene->placement == placement;
-        const ScenePtr scene = isSameScene ? last->scene : Scene::of(graph, placement);
+        const bool isSameScene =
+            last && last->scene->graph == graph && last->scene->placement == placement && last->scene->diff == diff;
+        const ScenePtr scene = isSameScene ? last->scene : Scene::of(graph, placement, diff);
         const bool isSameLook =
             isSameScene && last->view.colours.isDark == view.colours.isDark && last->view.pixelRatio == view.pixelRatio;
         const Minimap map = isSameLook ? minimap : Minimap(*scene, view);

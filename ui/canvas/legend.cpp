@@ -1,6 +1,7 @@
 #include "ui/canvas/legend.h"
 
 #include "storage/wording.h"
+#include "ui/canvas/renderer.h"
 
 namespace skein {
 namespace {
@@ -53,7 +54,10 @@ void paintLegend(QPainter& painter, const Scene& scene, const View& view)
         row.translate(0, legendRow);
         painter.setPen(Qt::NoPen);
         painter.setBrush(view.colours.groups[entry.colour]);
-        painter.drawEllipse(QPointF(row.left() + 4.5, row.center().y()), 4.5, 4.5);
+        if (entry.mark != Mark::None)
+            paintMark(painter, view.colours, {row.left() + 4.5, row.center().y()}, 5, entry.mark);
+        else
+            painter.drawEllipse(QPointF(row.left() + 4.5, row.center().y()), 4.5, 4.5);
         const QString count = groupedNumber(entry.count);
         write(metrics.elidedText(entry.name, Qt::ElideRight, row.width() - metrics.horizontalAdvance(count) - 22),
               view.colours.text, Qt::AlignLeft, 15);

@@ -27,6 +27,7 @@ Projection::Projection(const Scene& shownScene, const View& shownView)
             visible.push_back(index);
     }
     markSelection();
+    markDifferences();
 
     // In a crowd nodes shrink, so that they never merge into one patch.
     if (!visible.empty()) {
@@ -63,12 +64,31 @@ void Projection::markSelection()
         nodes[node].emphasis = Emphasis::Selected;
 }
 
+void Projection::markDifferences()
+{
+    if (!scene.diff)
+        return;
+    for (Index index = 0; index < nodes.size(); ++index) {
+        if (nodes[index].emphasis != Emphasis::Selected)
+            nodes[index].emphasis = scene.nodes[index].mark == Mark::None ? Emphasis::Dimmed : Emphasis::Neighbour;
+    }
+    for (const ElementRef element : scene.diff->elements) {
+        if (element.kind != Kind::Edge || !scene.graph->isLive(element))
+            continue;
+        for (const Index end : {scene.graph->version(element).from, scene.graph->version(element).to})
+            nodes[end].emphasis = std::max(nodes[end].emphasis, Emphasis::Normal);
+    }
+    m_hasFocus = true;
+}
+
 Emphasis Projection::emphasisOf(const SceneEdge& edge) const
 {
     if (!m_hasFocus)
         return Emphasis::Normal;
     if (!m_selectedVersions.empty() && m_selectedVersions[edge.version])
         return Emphasis::Selected;
+    if (scene.diff)
+        return scene.markOf(edge) == Mark::None ? Emphasis::Dimmed : Emphasis::Neighbour;
     const bool touches =
         nodes[edge.from].emphasis == Emphasis::Selected || nodes[edge.to].emphasis == Emphasis::Selected;
     return touches ? Emphasis::Neighbour : Emphasis::Dimmed;

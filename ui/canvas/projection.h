@@ -58,6 +58,7 @@ public:
 
 private:
     void markSelection();
+    void markDifferences();
 
     double m_crowding = 1;
     bool m_hasFocus = false;

@@ -29,8 +29,11 @@ void paintNodes(QPainter& painter, const Projection& projection, std::span<const
     for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
         const ScreenNode& shown = projection.nodes[*node];
         const double radius = std::max(projection.radius(*node), shown.emphasis > Emphasis::Normal ? 2.2 : 0);
-        paintNode(painter, projection.view.colours, shown.position(), radius, projection.colourOf(shown),
-                  projection.scene.nodes[*node].isPinned);
+        if (const Mark mark = projection.scene.nodes[*node].mark; mark != Mark::None)
+            paintMark(painter, projection.view.colours, shown.position(), std::max(radius, 5.0), mark);
+        else
+            paintNode(painter, projection.view.colours, shown.position(), radius, projection.colourOf(shown),
+                      projection.scene.nodes[*node].isPinned);
         if (shown.emphasis == Emphasis::Selected)
             paintRing(painter, projection.view.colours.accent, shown.position(), radius);
     }
@@ -115,6 +118,20 @@ void paintNode(QPainter& painter, const CanvasColours& colours, QPointF centre, 
     disc(fill, radius);
     if (isPinned && radius >= 3)
         disc(colours.background, std::clamp(radius * 0.25, 1.2, 2.6));
+}
+
+void paintMark(QPainter& painter, const CanvasColours& colours, QPointF centre, double radius, Mark mark)
+{
+    const double arm = mark == Mark::Changed ? 0.88 * radius : 1.15 * radius;
+    const double half = mark == Mark::Changed ? arm : 0.4 * radius;
+    QPolygonF outline;
+    for (int quarter = 0; quarter < 4; ++quarter)
+        outline << QTransform()
+                       .rotate(90 * quarter + (mark == Mark::Added ? 0 : 45))
+                       .map(QPolygonF({{arm, -half}, {arm, half}, {half, half}}));
+    painter.setPen(QPen(colours.background, 1));
+    painter.setBrush(colours.groups[colourOfMark(mark)]);
+    painter.drawPolygon(outline.translated(centre));
 }
 
 void paintRing(QPainter& painter, const QColor& colour, QPointF centre, double radius)

@@ -17,6 +17,8 @@ private:
 
 void paintNode(QPainter& painter, const CanvasColours& colours, QPointF centre, double radius, const QColor& fill,
                bool isPinned);
+/// A plus for what was added, a cross for what was removed, and a diamond for what was changed.
+void paintMark(QPainter& painter, const CanvasColours& colours, QPointF centre, double radius, Mark mark);
 void paintRing(QPainter& painter, const QColor& colour, QPointF centre, double radius);
 
 } // namespace skein

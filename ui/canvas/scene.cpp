@@ -77,6 +77,20 @@ void colourByCommunity(Scene& scene)
         scene.legendNote = QObject::tr("Colours repeat for %1 more").arg(groupedNumber(unlisted));
 }
 
+void colourByMark(Scene& scene)
+{
+    for (const Index node : scene.byImportance) {
+        SceneNode& shown = scene.nodes[node];
+        shown.mark = scene.diff->markOf({Kind::Node, node});
+        shown.colour = colourOfMark(shown.mark);
+    }
+    std::stable_partition(scene.byImportance.begin(), scene.byImportance.end(),
+                          [&](Index node) { return scene.nodes[node].mark != Mark::None; });
+    scene.legendTitle = QObject::tr("Differences");
+    for (const Mark mark : allMarks)
+        scene.legend.push_back({colourOfMark(mark), displayMark(mark), scene.diff->tally.of(mark), mark});
+}
+
 /// A counting sort, since it runs after every edit.
 std::vector<Index> byFallingDegree(const std::vector<Index>& nodes, const std::vector<uint32_t>& degrees,
                                    uint32_t highest)
@@ -93,7 +107,7 @@ std::vector<Index> byFallingDegree(const std::vector<Index>& nodes, const std::v
 
 } // namespace
 
-ScenePtr Scene::of(SnapshotPtr graph, PlacementPtr placement)
+ScenePtr Scene::of(SnapshotPtr graph, PlacementPtr placement, DiffPtr diff)
 {
     auto scene = std::make_shared<Scene>();
     scene->style = ViewStyle::of(*graph);
@@ -138,8 +152,11 @@ ScenePtr Scene::of(SnapshotPtr graph, PlacementPtr placement)
     scene->graph = std::move(graph);
     scene->placement = std::move(placement);
     const auto colouring = scene->style.colouring;
-    if (colouring == ViewStyle::Colouring::Label ||
-        (colouring == ViewStyle::Colouring::Automatic && labelCounts.size() > 1))
+    scene->diff = std::move(diff);
+    if (scene->diff)
+        colourByMark(*scene);
+    else if (colouring == ViewStyle::Colouring::Label ||
+             (colouring == ViewStyle::Colouring::Automatic && labelCounts.size() > 1))
         colourByLabel(*scene, labelCounts);
     else
         colourByCommunity(*scene);

@@ -1,6 +1,7 @@
 #include "ui/import/import_dialog.h"
 
 #include "model/display_text.h"
+#include "model/editing/editor.h"
 #include "storage/wording.h"
 #include "ui/action_registry.h"
 
@@ -49,6 +50,11 @@ ImportDialog::ImportDialog(QWidget* parent, const QStringList& paths, const QStr
     body().addWidget(intoOpen);
     body().addWidget(m_intoNew);
     body().addWidget(m_form);
+    m_author->setObjectName("importAuthor");
+    m_author->setPlaceholderText(tr("Your name, for the history (optional)"));
+    m_author->setAccessibleName(tr("Your name"));
+    body().addWidget(m_author);
+    m_author->setVisible(!Editor::authorName());
     (prefersOpenGraph ? intoOpen : m_intoNew)->setChecked(true);
     if (openGraph.isEmpty()) {
         intoOpen->hide();
@@ -69,6 +75,11 @@ ImportDialog::ImportDialog(QWidget* parent, const QStringList& paths, const QStr
 EdgeListOptions ImportDialog::options() const
 {
     return {m_from->currentData().toString(), m_to->currentData().toString(), m_headerChoice};
+}
+
+QString ImportDialog::authorName() const
+{
+    return m_author->text().trimmed();
 }
 
 const NewStoreForm* ImportDialog::newStore() const

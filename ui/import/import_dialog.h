@@ -3,6 +3,7 @@
 #include "storage/exchange/edge_list.h"
 #include "ui/import/new_store_form.h"
 #include "ui/widgets/form_dialog.h"
+#include <QLineEdit>
 
 class QComboBox;
 class QRadioButton;
@@ -18,6 +19,8 @@ public:
     ImportDialog(QWidget* parent, const QStringList& paths, const QString& openGraph, bool prefersOpenGraph);
 
     EdgeListOptions options() const;
+    /// Empty unless the user, who had given no name yet, gave one here.
+    QString authorName() const;
     /// Null if the rows go into the open graph.
     const NewStoreForm* newStore() const;
 
@@ -34,6 +37,7 @@ private:
     QRadioButton* m_intoNew;
     NewStoreForm* m_form;
     QLabel* m_problem;
+    QLineEdit* m_author = new QLineEdit;
     std::optional<bool> m_headerChoice;
     Job m_job;
 };

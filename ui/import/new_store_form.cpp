@@ -12,8 +12,8 @@
 
 namespace skein {
 
-NewStoreForm::NewStoreForm(const QString& suggestedName, QWidget* parent)
-    : QWidget(parent), m_name(new QLineEdit(suggestedName)), m_place(new QLineEdit),
+NewStoreForm::NewStoreForm(const QString& suggestedName, const QString& suggestedPlace)
+    : m_name(new QLineEdit(suggestedName)), m_place(new QLineEdit),
       m_olderFormat(new QCheckBox(tr("Use the older format, for colleagues on graph-ted-db before 0.1.2"))),
       m_problem(wrappedLabel({}, "problem"))
 {
@@ -23,7 +23,8 @@ NewStoreForm::NewStoreForm(const QString& suggestedName, QWidget* parent)
     m_olderFormat->setObjectName("olderFormat");
     m_problem->setObjectName("storeProblem");
     const QString documents = QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation);
-    m_place->setText(QDir::toNativeSeparators(QSettings().value("newStorePlace", documents).toString()));
+    m_place->setText(QDir::toNativeSeparators(
+        suggestedPlace.isEmpty() ? QSettings().value("newStorePlace", documents).toString() : suggestedPlace));
     QPushButton* browse = pushButton("browse", tr("Choose…"), [this] {
         if (const QString place =
                 QFileDialog::getExistingDirectory(this, tr("Where to Keep the Graph"), m_place->text());

@@ -16,7 +16,7 @@ class NewStoreForm : public QWidget {
     Q_OBJECT
 
 public:
-    explicit NewStoreForm(const QString& suggestedName, QWidget* parent = nullptr);
+    explicit NewStoreForm(const QString& suggestedName, const QString& suggestedPlace = {});
 
     bool isValid() const { return m_isValid; }
     QString path() const;

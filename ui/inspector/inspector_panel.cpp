@@ -13,27 +13,29 @@ namespace skein {
 
 InspectorPanel::InspectorPanel(Document& document, QWidget* parent)
     : QWidget(parent), m_document(document), m_body(new QWidget), m_emptyState(new EmptyState(this)),
-      m_title(wrappedLabel({}, "heading")), m_subtitle(wrappedLabel()), m_provenance(wrappedLabel({}, "faint")),
-      m_properties(listWidget("properties", tr("Properties"), {tr("Property"), tr("Value")})), m_tabs(new QTabWidget),
-      m_connections(listWidget("connections", tr("Neighbours"), {{}, {}}))
+      m_title(wrappedLabel({}, "heading")), m_provenance(wrappedLabel({}, "faint")),
+      m_properties(new PropertyList(document)), m_propertyButtons(new QWidget), m_tabs(new QTabWidget),
+      m_connections(listWidget("connections", tr("Neighbours"), {{}, {}})), m_history(new ElementHistoryView(document))
 {
     m_title->setObjectName("inspectorTitle");
     m_title->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_provenance->setObjectName("provenance");
-    m_properties->header()->resizeSection(0, 110);
+
     m_connections->header()->setSectionResizeMode(QHeaderView::Stretch);
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(m_connections, {});
+    m_tabs->addTab(m_history, tr("History"));
+    m_tabs->setObjectName("inspectorTabs");
     setFocusProxy(m_properties);
 
     auto* heading = new QVBoxLayout;
     heading->setContentsMargins(10, 2, 10, 8);
     heading->setSpacing(2);
-    for (QLabel* label : {m_title, m_subtitle, m_provenance})
+    for (QLabel* label : {m_title, m_provenance})
         heading->addWidget(label);
     auto* lists = new QSplitter(Qt::Vertical);
     lists->setChildrenCollapsible(false);
-    lists->addWidget(m_properties);
+    lists->addWidget(withButtons(*m_properties));
     lists->addWidget(m_tabs);
     auto* body = new QVBoxLayout(m_body);
     body->setContentsMargins({});
@@ -56,45 +58,66 @@ InspectorPanel::InspectorPanel(Document& document, QWidget* parent)
     connect(m_connections, &QTreeWidget::itemActivated, this, follow);
     connect(&document, &Document::selectionChanged, this, &InspectorPanel::refresh);
     connect(&document, &Document::graphChanged, this, &InspectorPanel::refresh);
-    present({});
+    present({}, {});
 }
 
 void InspectorPanel::refresh()
 {
-    m_job.run([graph = m_document.graph(),
-               selection = m_document.selection()](ProgressSpan) { return ElementDetails::of(*graph, selection); },
-              [this](ElementDetails details) { present(std::move(details)); });
+    m_job.run(
+        [graph = m_document.graph(), selection = m_document.selection()](ProgressSpan) {
+            return ElementDetails::of(*graph, selection);
+        },
+        [this, selection = m_document.selection()](ElementDetails details) { present(selection, std::move(details)); });
 }
 
-void InspectorPanel::present(ElementDetails details)
+void InspectorPanel::present(const Selection& selection, ElementDetails details)
 {
     m_details = std::move(details);
     m_body->setVisible(!m_details.title.isEmpty());
     if (m_details.title.isEmpty())
         m_emptyState->present("pointer", tr("Nothing is selected"),
-                              tr("Click a node or an edge to see its properties and neighbours."));
+                              tr("Click a node or an edge to see and change its properties."));
     else
         m_emptyState->hide();
     m_title->setText(m_details.title);
-    for (const auto& [label, text] :
-         {std::pair(m_subtitle, m_details.subtitle), {m_provenance, m_details.provenance}}) {
-        label->setText(text);
-        label->setVisible(!text.isEmpty());
-    }
-    presentProperties();
+    m_provenance->setText(m_details.provenance);
+    m_provenance->setVisible(!m_details.provenance.isEmpty());
+    m_properties->present(selection, m_details);
+    m_propertyButtons->setVisible(m_document.isEditable());
+    m_history->present(selection.single(), m_details.history);
     presentConnections();
 }
 
-void InspectorPanel::presentProperties()
+QWidget* InspectorPanel::withButtons(PropertyList& properties)
 {
-    m_properties->clear();
-    for (const auto* rows : {&m_details.properties, &m_details.vectors}) {
-        for (const PropertyRow& row : *rows) {
-            const QString text = row.differs ? tr("(differs)") : displayValue(row.value);
-            auto* item = new QTreeWidgetItem(m_properties, {displayKey(row.key), onOneLine(text)});
-            item->setToolTip(1, plainToolTip(text));
-        }
-    }
+    QToolButton* add =
+        iconButton("addProperty", "add", tr("Add a Property"), [&properties] { properties.addProperty(); });
+    add->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    QToolButton* edit = iconButton("editProperty", "pencil", tr("Change its name, kind or value"),
+                                   [&properties] { properties.editCurrentInDialog(); });
+    QToolButton* remove =
+        iconButton("removeProperty", "trash", tr("Remove the property"), [&properties] { properties.removeCurrent(); });
+    const auto follow = [&properties, edit, remove] {
+        edit->setEnabled(!properties.currentProperty().isEmpty());
+        remove->setEnabled(edit->isEnabled());
+    };
+    follow();
+    connect(&properties, &QTreeWidget::currentItemChanged, this, follow);
+
+    auto* buttons = new QHBoxLayout(m_propertyButtons);
+    buttons->setContentsMargins(4, 2, 4, 2);
+    buttons->setSpacing(2);
+    buttons->addWidget(add);
+    buttons->addStretch();
+    buttons->addWidget(edit);
+    buttons->addWidget(remove);
+    auto* both = new QWidget;
+    auto* column = new QVBoxLayout(both);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(&properties, 1);
+    column->addWidget(m_propertyButtons);
+    return both;
 }
 
 void InspectorPanel::presentConnections()

@@ -2,13 +2,15 @@
 
 #include "model/document.h"
 #include "model/element_details.h"
+#include "ui/inspector/element_history_view.h"
+#include "ui/inspector/property_list.h"
 #include "ui/widgets/empty_state.h"
 
 class QTabWidget;
 
 namespace skein {
 
-/// The selection's properties and neighbours, and who changed it last.
+/// The selection's properties, neighbours and history.
 class InspectorPanel : public QWidget {
     Q_OBJECT
 
@@ -17,8 +19,8 @@ public:
 
 private:
     void refresh();
-    void present(ElementDetails details);
-    void presentProperties();
+    void present(const Selection& selection, ElementDetails details);
+    QWidget* withButtons(PropertyList& properties);
     void presentConnections();
 
     Document& m_document;
@@ -26,11 +28,13 @@ private:
     QWidget* m_body;
     EmptyState* m_emptyState;
     QLabel* m_title;
-    QLabel* m_subtitle;
+
     QLabel* m_provenance;
-    QTreeWidget* m_properties;
+    PropertyList* m_properties;
+    QWidget* m_propertyButtons;
     QTabWidget* m_tabs;
     QTreeWidget* m_connections;
+    ElementHistoryView* m_history;
     Job m_job;
 };
 

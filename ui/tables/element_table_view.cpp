@@ -1,5 +1,6 @@
 #include "ui/tables/element_table_view.h"
 
+#include "ui/editing/field_delegate.h"
 #include "ui/timing.h"
 
 #include <QHeaderView>
@@ -12,14 +13,14 @@ namespace skein {
 namespace {
 
 /// Paints the document's selection, which may be far too large and scattered for a QItemSelection.
-class SharedSelectionDelegate : public QStyledItemDelegate {
+class SharedSelectionDelegate : public FieldDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    using FieldDelegate::FieldDelegate;
 
 protected:
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
     {
-        QStyledItemDelegate::initStyleOption(option, index);
+        FieldDelegate::initStyleOption(option, index);
         if (index.data(ElementTableModel::selectedRole).toBool())
             option->state |= QStyle::State_Selected;
     }
@@ -34,7 +35,11 @@ ElementTableView::ElementTableView(Document& document, Kind kind, QWidget* paren
     setAccessibleName(kind == Kind::Node ? tr("Nodes") : tr("Edges"));
     m_model->setPaused(true);
     setModel(m_model);
-    setItemDelegate(new SharedSelectionDelegate(this));
+    auto* delegate = new SharedSelectionDelegate(
+        document, [this](const QModelIndex& index) { return fieldAt(index); }, this);
+    setItemDelegate(delegate);
+    connect(delegate, &FieldDelegate::editingChanged, this,
+            [this](bool isEditing) { m_model->setPaused(isEditing || !isVisible()); });
     setSelectionBehavior(SelectRows);
     setFrameShape(NoFrame);
     setShowGrid(false);
@@ -87,6 +92,28 @@ ElementTableView::ElementTableView(Document& document, Kind kind, QWidget* paren
     });
 }
 
+std::pair<Selection, Name> ElementTableView::fieldAt(const QModelIndex& index) const
+{
+    const ElementRef element = m_model->elementAt(index.row());
+    const TableColumn& column = m_model->columns()[size_t(index.column())];
+    if (!m_document.graph()->isLive(element))
+        return {};
+    const Selection& chosen = m_document.selection();
+    const bool editsAll = chosen.contains(element) && chosen.size() == chosen.indices(element.kind).size() &&
+                          column.source != TableColumn::Source::Name;
+    return {editsAll ? chosen : element, fieldOf(column, m_document.graph()->content(element))};
+}
+
+PasteTarget ElementTableView::pasteTarget(size_t rowCount) const
+{
+    if (!currentIndex().isValid())
+        return {};
+    const auto rows = std::span(m_model->rows()->elements).subspan(size_t(currentIndex().row()));
+    return {m_model->kind(),
+            {rows.begin(), rows.begin() + ptrdiff_t(std::min(rows.size(), rowCount))},
+            {m_model->columns().begin() + currentIndex().column(), m_model->columns().end()}};
+}
+
 void ElementTableView::showEvent(QShowEvent* event)
 {
     m_model->setPaused(false);
@@ -107,8 +134,9 @@ void ElementTableView::paintEvent(QPaintEvent* event)
     QPainter painter(viewport());
     painter.setPen(palette().placeholderText().color());
     painter.drawText(viewport()->rect(), Qt::AlignCenter,
-                     m_model->kind() == Kind::Node ? tr("No nodes yet. Import a CSV file to add some.")
-                                                   : tr("No edges yet. Import a CSV file to add some."));
+                     m_model->kind() == Kind::Node
+                         ? tr("No nodes yet. Double-click the canvas, or paste rows from a spreadsheet.")
+                         : tr("No edges yet. Select a node, and drag from its plus sign to another."));
 }
 
 void ElementTableView::selectionChanged(const QItemSelection&, const QItemSelection&)

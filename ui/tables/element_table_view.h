@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/editing/table_clip.h"
 #include "model/table/element_table_model.h"
 
 #include <QElapsedTimer>
@@ -15,6 +16,9 @@ public:
     ElementTableView(Document& document, Kind kind, QWidget* parent = nullptr);
     ElementTableModel& elements() const { return *m_model; }
 
+    /// The cells from the current one on, for so many rows.
+    PasteTarget pasteTarget(size_t rowCount) const;
+
 protected:
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
@@ -25,6 +29,7 @@ private:
     void followSelection(bool scrolls);
     void restoreAfterReset();
     void fitColumns();
+    std::pair<Selection, Name> fieldAt(const QModelIndex& index) const;
 
     Document& m_document;
     ElementTableModel* m_model;

@@ -15,12 +15,23 @@ BannerStack::BannerStack(QWidget* parent) : QWidget(parent)
 
 void BannerStack::post(const QString& topic, const BannerMessage& message)
 {
-    if (const auto shown = m_banners.find(topic); shown != m_banners.end() && shown->second.first == message.text)
+    QStringList shape{QString::number(int(message.tone))};
+    for (const auto& button : message.buttons)
+        shape << button.first;
+    if (const auto shown = m_banners.find(topic);
+        shown != m_banners.end() && shown->second.second->property("shape") == shape) {
+        // Only the words change, so nothing jumps. The buttons must not depend on them.
+        if (std::exchange(shown->second.first, message.text) != message.text) {
+            shown->second.second->findChild<QLabel*>()->setText(message.text);
+            shown->second.second->show();
+        }
         return;
+    }
     withdraw(topic);
     const bool isPlain = message.tone <= theme::Tone::Good;
     auto* banner = new QFrame;
     banner->setObjectName("banner." + topic);
+    banner->setProperty("shape", shape);
     banner->setProperty("banner", isPlain ? "plain" : message.tone == theme::Tone::Warning ? "warning" : "danger");
     auto* row = new QHBoxLayout(banner);
     row->setContentsMargins(6, 4, 6, 4);

@@ -1,6 +1,7 @@
 #include "ui/widgets/form_dialog.h"
 
 #include <QDialogButtonBox>
+#include <QLineEdit>
 
 namespace skein {
 
@@ -22,6 +23,26 @@ FormDialog::FormDialog(QWidget* parent, const char* name, const QString& title, 
     layout->addWidget(buttons);
     m_body->setSpacing(8);
     m_accept->setDefault(true);
+}
+
+FormDialog* askForText(QWidget* parent, const TextQuestion& question, const std::function<void(const QString&)>& answer)
+{
+    auto* dialog = new FormDialog(parent, question.name, question.title, question.verb);
+    auto* field = new QLineEdit(question.text);
+    field->setObjectName("answer");
+    field->setAccessibleName(question.title);
+    field->selectAll();
+    dialog->body().addWidget(wrappedLabel(question.explanation, "faint"));
+    dialog->body().addWidget(field);
+    const auto validate = [dialog, field, mayBeEmpty = question.mayBeEmpty] {
+        dialog->setAcceptable(mayBeEmpty || !field->text().trimmed().isEmpty());
+    };
+    validate();
+    QObject::connect(field, &QLineEdit::textChanged, dialog, validate);
+    QObject::connect(dialog, &QDialog::accepted, dialog, [field, answer] { answer(field->text().trimmed()); });
+    field->setFocus();
+    openDialog(dialog);
+    return dialog;
 }
 
 } // namespace skein

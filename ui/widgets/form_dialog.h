@@ -22,4 +22,17 @@ private:
     QPushButton* m_accept;
 };
 
+struct TextQuestion {
+    const char* name;
+    QString title;
+    QString explanation;
+    QString verb;
+    QString text = {};
+    bool mayBeEmpty = false;
+};
+
+/// Asks for one line, without waiting. `answer` is not called on Cancel.
+FormDialog* askForText(QWidget* parent, const TextQuestion& question,
+                       const std::function<void(const QString&)>& answer);
+
 } // namespace skein

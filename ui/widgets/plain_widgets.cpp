@@ -101,15 +101,20 @@ QToolButton* iconButton(const char* name, const QString& iconName, const QString
 QTreeWidget* listWidget(const char* name, const QString& accessibleName, const QStringList& columns)
 {
     auto* list = new QTreeWidget;
-    list->setObjectName(name);
-    list->setAccessibleName(accessibleName);
-    list->setHeaderLabels(columns);
-    list->setHeaderHidden(columns.first().isEmpty());
-    list->setRootIsDecorated(false);
-    list->setUniformRowHeights(true);
-    list->setAllColumnsShowFocus(true);
-    list->setFrameShape(QFrame::NoFrame);
+    setUpList(*list, name, accessibleName, columns);
     return list;
+}
+
+void setUpList(QTreeWidget& list, const char* name, const QString& accessibleName, const QStringList& columns)
+{
+    list.setObjectName(name);
+    list.setAccessibleName(accessibleName);
+    list.setHeaderLabels(columns);
+    list.setHeaderHidden(columns.first().isEmpty());
+    list.setRootIsDecorated(false);
+    list.setUniformRowHeights(true);
+    list.setAllColumnsShowFocus(true);
+    list.setFrameShape(QFrame::NoFrame);
 }
 
 void openDialog(QDialog* dialog)
@@ -128,8 +133,9 @@ void showLines(QWidget* parent, const QString& title, const QStringList& lines)
     tellUser(parent, title, {}, lines);
 }
 
-void askUser(QWidget* parent, const QString& title, const QString& text,
-             const std::vector<std::pair<QString, std::function<void()>>>& choices, const QStringList& details)
+QDialog* askUser(QWidget* parent, const QString& title, const QString& text,
+                 const std::vector<std::pair<QString, std::function<void()>>>& choices, const QStringList& details,
+                 const QString& cancel)
 {
     auto* dialog = new QDialog(parent);
     QDialogButtonBox* buttons = fillMessageDialog(*dialog, title, text, details);
@@ -144,8 +150,9 @@ void askUser(QWidget* parent, const QString& title, const QString& text,
             button->setFocus();
         }
     }
-    buttons->addButton(QObject::tr("Cancel"), QDialogButtonBox::RejectRole);
+    buttons->addButton(cancel, QDialogButtonBox::RejectRole);
     openDialog(dialog);
+    return dialog;
 }
 
 } // namespace skein

@@ -20,12 +20,15 @@ QToolButton* iconButton(const char* name, const QString& iconName, const QString
 /// A flat list with these columns; the header is hidden if the first title is empty.
 QTreeWidget* listWidget(const char* name, const QString& accessibleName, const QStringList& columns);
 
+void setUpList(QTreeWidget& list, const char* name, const QString& accessibleName, const QStringList& columns);
+
 /// Shows a dialog over its window without waiting for it, and deletes it afterwards.
 void openDialog(QDialog* dialog);
 void showProblem(QWidget* parent, const QString& title, const QString& text);
 /// Each choice is a button; Cancel is added.
-void askUser(QWidget* parent, const QString& title, const QString& text,
-             const std::vector<std::pair<QString, std::function<void()>>>& choices, const QStringList& details = {});
+QDialog* askUser(QWidget* parent, const QString& title, const QString& text,
+                 const std::vector<std::pair<QString, std::function<void()>>>& choices, const QStringList& details = {},
+                 const QString& cancel = QObject::tr("Cancel"));
 void showLines(QWidget* parent, const QString& title, const QStringList& lines);
 
 } // namespace skein

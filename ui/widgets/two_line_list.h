@@ -9,8 +9,6 @@ class TwoLineList : public QListWidget {
     Q_OBJECT
 
 public:
-    static constexpr int detailRole = Qt::UserRole + 1;
-
     TwoLineList(const char* name, const QString& accessibleName);
     QListWidgetItem* add(const QIcon& icon, const QString& title, const QString& detail);
 };

@@ -1,4 +1,4 @@
-#include "model/edit_queue.h"
+#include "model/editing/edit_queue.h"
 
 namespace skein {
 
@@ -24,9 +24,15 @@ void EditQueue::discardAll()
     emit stateChanged();
 }
 
+void EditQueue::setHeld(bool held)
+{
+    m_isHeld = held;
+    writeNext();
+}
+
 void EditQueue::writeNext()
 {
-    if (isEmpty() || m_job.isRunning())
+    if (isEmpty() || m_isHeld || m_job.isRunning())
         return;
     m_job.run(m_entries.front().write, [this](Result<Commit> outcome) {
         if (!outcome && outcome.error().code == ErrorCode::Io) {

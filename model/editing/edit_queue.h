@@ -28,6 +28,8 @@ public:
     /// Stops the edit being written, if it has not yet been saved.
     void interrupt() { m_job.interrupt(); }
     void discardAll();
+    /// While held, edits wait.
+    void setHeld(bool held);
 
     bool isEmpty() const { return m_entries.empty(); }
     QString currentName() const { return isEmpty() ? QString() : m_entries.front().name; }
@@ -43,6 +45,7 @@ private:
 
     std::deque<Entry> m_entries;
     std::optional<Error> m_failure;
+    bool m_isHeld = false;
     QTimer m_retry;
     Job m_job;
 };

@@ -1,0 +1,287 @@
+#include "model/history/conflicts.h"
+
+#include "model/editing/restoration.h"
+#include "model/history/erasing.h"
+#include <numeric>
+
+namespace skein {
+
+namespace {
+
+/// A store property that says that a losing version has been dealt with.
+Change settledMark(const Snapshot& graph, Kind kind, Index version, std::string& key)
+{
+    const Record record = graph.record(kind, version);
+    key = "settled/" + record.change.id.toString() + '/' + record.stamp().toString();
+    return Change{.kind = Kind::Property}.named(key);
+}
+
+/// One element's versions as a tree, each under the one that it replaced.
+class Ancestry {
+public:
+    Ancestry(const Snapshot& graph, ElementRef element)
+        : m_graph(graph), m_element(element), m_versions(graph.versionsOf(element))
+    {
+        std::map<Stamp, size_t> byStamp;
+        m_hasChild.resize(m_versions.size());
+        for (size_t at = 0; at < m_versions.size(); ++at) {
+            const auto replaced = row(at).replaces();
+            const auto parent = replaced ? byStamp.find(*replaced) : byStamp.end();
+            m_parents.push_back(parent == byStamp.end() ? none : parent->second);
+            if (parent != byStamp.end())
+                m_hasChild[parent->second] = true;
+            byStamp[graph.stamp(row(at))] = at;
+            m_lastForeign = isForeign(at) ? at : m_lastForeign;
+        }
+        for (size_t at = m_versions.size() - 1; at != none; at = m_parents[at])
+            m_winnerLine.push_back(at);
+    }
+
+    void findConflicts(std::vector<Conflict>& conflicts) const
+    {
+        for (size_t at = 0; at + 1 < m_versions.size(); ++at) {
+            if (m_hasChild[at] || m_graph.stamp(row(at)) == m_graph.stamp(row(at + 1)) || isSettled(at))
+                continue;
+            if (const auto conflict = isForeign(at) ? foreignLoss(at) : ownLoss(at))
+                conflicts.push_back(*conflict);
+        }
+    }
+
+private:
+    static constexpr size_t none = SIZE_MAX;
+
+    const Version& row(size_t at) const { return m_graph.table(m_element.kind).versions[m_versions[at]]; }
+    Index versionAt(size_t at) const { return at == none ? noIndex : m_versions[at]; }
+    Change changeAt(size_t at) const { return m_graph.changeOf(m_element.kind, m_versions[at]); }
+    Fields fieldsAt(size_t at) const { return Fields::of(m_graph, m_element.kind, versionAt(at)); }
+    bool isForeign(size_t at) const { return m_graph.origin(row(at)).transaction == 0; }
+    bool isFirst(size_t at) const { return !isForeign(at) && !row(at).namesReplaced; }
+    bool isOnWinnerLine(size_t at) const
+    {
+        return std::binary_search(m_winnerLine.begin(), m_winnerLine.end(), at, std::greater());
+    }
+
+    bool isSettled(size_t at) const
+    {
+        std::string key;
+        return m_graph.count(Kind::Property) > 0 &&
+               m_graph.isLive(
+                   m_graph.find(Kind::Property, settledMark(m_graph, m_element.kind, m_versions[at], key).id));
+    }
+
+    /// Whether one of `others` already had all that the loser changed.
+    bool isContained(size_t lost, size_t base, const std::vector<size_t>& others) const
+    {
+        const Fields from = fieldsAt(base);
+        const Fields mine = fieldsAt(lost);
+        return std::any_of(others.begin(), others.end(), [&](size_t other) {
+            const Fields theirs = fieldsAt(other);
+            const Merge merge = Merge::of(from, mine, theirs);
+            return merge.clashes.empty() && merge.merged == theirs;
+        });
+    }
+
+    /// Where the winner's line is unknown, any later version may have been written over the loser.
+    std::optional<Conflict> uncertainLoss(size_t lost, size_t base) const
+    {
+        std::vector<size_t> later(m_versions.size() - lost - 1);
+        std::iota(later.begin(), later.end(), lost + 1);
+        return isContained(lost, base, later) ? std::nullopt
+                                              : std::optional(Conflict{m_element, versionAt(lost), versionAt(base)});
+    }
+
+    /// Another program's record has lost only if a record of ours went over it without naming it.
+    std::optional<Conflict> foreignLoss(size_t lost) const
+    {
+        const auto base = std::find_if(m_winnerLine.begin(), m_winnerLine.end(), [&](size_t at) { return at < lost; });
+        const auto unseen = row(m_winnerLine.back()).replaces();
+        if (lost != m_lastForeign || (base == m_winnerLine.end() && unseen && *unseen >= m_graph.stamp(row(lost))))
+            return std::nullopt;
+        return uncertainLoss(lost, base == m_winnerLine.end() ? none : *base);
+    }
+
+    std::optional<Conflict> ownLoss(size_t lost) const
+    {
+        size_t common = lost;
+        size_t oldest = lost;
+        for (; common != none && !isOnWinnerLine(common); common = m_parents[common])
+            oldest = common;
+        if (common == none && !(isFirst(oldest) && isFirst(m_winnerLine.back()))) {
+            // Whoever changed an element that we had only just made must have seen it.
+            return isFirst(lost) ? std::nullopt : uncertainLoss(lost, m_parents[lost]);
+        }
+
+        const std::vector<size_t> theirs(m_winnerLine.begin(),
+                                         std::find(m_winnerLine.begin(), m_winnerLine.end(), common));
+        // The two sides part at the last version that was settled, or that the other side made too.
+        size_t base = lost;
+        while (base != common && !isSettled(base) && std::none_of(theirs.begin(), theirs.end(), [&](size_t at) {
+                   return changeAt(at).isSameAs(changeAt(base));
+               }))
+            base = m_parents[base];
+        if (base == lost || isContained(lost, base, theirs))
+            return std::nullopt;
+        Conflict conflict{m_element, versionAt(lost), versionAt(base)};
+        const Merge merge = conflict.merge(m_graph);
+        conflict.canBeRewritten =
+            merge.clashes.empty() && merge.merged.exists() && m_graph.isLive(m_element) &&
+            std::all_of(theirs.begin(), theirs.end(), [&](size_t at) { return m_graph.isWhole(row(at)); });
+        return conflict;
+    }
+
+    const Snapshot& m_graph;
+    ElementRef m_element;
+    std::vector<Index> m_versions; // oldest first; the members below hold positions in it
+    std::vector<size_t> m_parents;
+    std::vector<bool> m_hasChild;
+    std::vector<size_t> m_winnerLine; // newest first
+    size_t m_lastForeign = none;
+};
+
+std::vector<ElementRef> elementsWorthChecking(const Snapshot& graph, const Conflicts* earlier)
+{
+    // A settlement that was undone brings back a conflict on any element.
+    if (earlier && earlier->graph->table(Kind::Property).versions.size() != graph.table(Kind::Property).versions.size())
+        earlier = nullptr;
+    std::vector<ElementRef> elements;
+    for (const Conflict& conflict : earlier ? earlier->all : std::vector<Conflict>())
+        elements.push_back(conflict.element);
+    for (const Kind kind : graphKinds) {
+        const Column<Version>& versions = graph.table(kind).versions;
+        for (size_t at = earlier ? earlier->graph->table(kind).versions.size() : 0; at < versions.size(); ++at) {
+            const Version& version = versions[at];
+            if (version.arrivedAfter == noIndex)
+                continue;
+            // Most versions simply follow the one before, and most others are both by programs that name no ancestors.
+            const Version& previous = versions[version.arrivedAfter];
+            const bool areForeign = graph.origin(version).transaction == 0 && graph.origin(previous).transaction == 0;
+            if ((!areForeign && version.replaces() != graph.stamp(previous)) ||
+                (earlier && previous.arrivedAfter != noIndex))
+                elements.push_back({kind, version.element});
+        }
+    }
+    std::sort(elements.begin(), elements.end());
+    elements.erase(std::unique(elements.begin(), elements.end()), elements.end());
+    return elements;
+}
+
+void addSettlement(Restoration& restoration, const Snapshot& graph, const Conflict& conflict, const Fields& result)
+{
+    const ElementRef element = conflict.element;
+    restoration.change(graph.stateOf(element), Fields::of(graph, element.kind, graph.winner(element)), result);
+    if (result.exists())
+        restoration.bringBackAttachments(element);
+    std::string key;
+    const Change mark = settledMark(graph, element.kind, conflict.lost, key);
+    restoration.change(mark.asDeletion(), mark);
+}
+
+bool isStillOpen(const Snapshot& graph, const Conflict& conflict)
+{
+    std::vector<Conflict> present;
+    Ancestry(graph, conflict.element).findConflicts(present);
+    return std::find(present.begin(), present.end(), conflict) != present.end();
+}
+
+} // namespace
+
+Merge Conflict::merge(const Snapshot& graph) const
+{
+    return Merge::of(Fields::of(graph, element.kind, base), Fields::of(graph, element.kind, lost),
+                     Fields::of(graph, element.kind, graph.winner(element)));
+}
+
+Record Conflict::keptRecord(const Snapshot& graph) const
+{
+    const ElementRef kept = deletedNode == noIndex ? element : ElementRef{Kind::Node, deletedNode};
+    return graph.record(kept.kind, graph.winner(kept));
+}
+
+Conflicts Conflicts::of(const SnapshotPtr& graph, const Conflicts* earlier)
+{
+    Conflicts conflicts{graph, {}};
+    for (const ElementRef element : elementsWorthChecking(*graph, earlier)) {
+        if (element.kind != Kind::Vector || graph->ownerOf(element))
+            Ancestry(*graph, element).findConflicts(conflicts.all);
+    }
+    for (const Index edge : graph->edgesOfDeletedNodes()) {
+        const Index latest = graph->winner({Kind::Edge, edge});
+        const Version& version = graph->table(Kind::Edge).versions[latest];
+        const Index node = graph->isLive({Kind::Node, version.from}) ? version.to : version.from;
+        if (graph->isWhole(version) &&
+            graph->isWhole(graph->table(Kind::Node).versions[graph->winner({Kind::Node, node})]))
+            conflicts.all.push_back({{Kind::Edge, edge}, latest, noIndex, node});
+    }
+    const Erasures erased = conflicts.all.empty() ? Erasures() : requestedErasures(*graph);
+    std::erase_if(conflicts.all, [&](const Conflict& conflict) {
+        const auto cutOff = erased.cutOffs.find(graph->uuid(conflict.element));
+        return cutOff != erased.cutOffs.end() && conflict.lostRecord(*graph).stamp() <= cutOff->second;
+    });
+    return conflicts;
+}
+
+std::vector<Conflict> Conflicts::toRewrite(const std::vector<Name>& ownWriters) const
+{
+    std::vector<Conflict> ours;
+    for (const Conflict& conflict : all) {
+        const bool isOurs =
+            std::count(ownWriters.begin(), ownWriters.end(), conflict.lostRecord(*graph).origin.writer) > 0;
+        if (conflict.canBeRewritten && isOurs && (ours.empty() || ours.back().element != conflict.element))
+            ours.push_back(conflict);
+    }
+    return ours;
+}
+
+Edit settleEdit(const Conflicts& conflicts, const Conflict& conflict, Settling settling,
+                const std::optional<Fields>& merged)
+{
+    return [seen = conflicts.graph, conflict, settling, merged](const Snapshot& graph) -> Result<ChangeSet> {
+        const ElementRef element = conflict.element;
+        if (graph.winner(element) != seen->winner(element))
+            return Error{ErrorCode::BadInput,
+                         QObject::tr("It has just been changed again. Look at the conflict once more.")};
+        Restoration restoration(graph, OnClash::Overwrite);
+        if (conflict.deletedNode == noIndex) {
+            const Merge merge = conflict.merge(graph);
+            const Fields winner = Fields::of(graph, element.kind, graph.winner(element));
+            // Only what clashes is a choice; the loser's other changes are kept either way.
+            const Fields chosen = settling == Settling::KeepLoser
+                                      ? merge.favouring(Fields::of(graph, element.kind, conflict.lost))
+                                  : merge.clashes.empty() ? winner
+                                                          : merge.merged;
+            addSettlement(restoration, graph, conflict, merged.value_or(chosen));
+        } else if (settling == Settling::KeepLoser) {
+            restoration.bringBack({Kind::Node, conflict.deletedNode});
+        } else {
+            restoration.change(graph.changeOf(Kind::Edge, conflict.lost), graph.stateOf(element));
+        }
+        return restoration.finish();
+    };
+}
+
+Result<std::vector<ElementRef>> rewriteLostEdits(Store& store, const Conflicts* known)
+{
+    std::vector<ElementRef> rewritten;
+    for (Conflicts conflicts = Conflicts::of(store.snapshot(), known);;
+         conflicts = Conflicts::of(store.snapshot(), &conflicts)) {
+        const std::vector<Conflict> ours = conflicts.toRewrite(store.ownWriters());
+        if (ours.empty())
+            return rewritten;
+        const Name author = ours[0].lostRecord(*conflicts.graph).origin.author;
+        const Edit edit = [&](const Snapshot& graph) {
+            Restoration restoration(graph, OnClash::Overwrite);
+            for (const Conflict& conflict : ours) {
+                if (conflict.lostRecord(graph).origin.author == author && isStillOpen(graph, conflict)) {
+                    addSettlement(restoration, graph, conflict, conflict.merge(graph).merged);
+                    rewritten.push_back(conflict.element);
+                }
+            }
+            return restoration.finish();
+        };
+        SKEIN_LET(commit, store.commit(edit, author, {}));
+        if (commit.written.isEmpty())
+            return rewritten;
+    }
+}
+
+} // namespace skein

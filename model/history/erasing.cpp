@@ -1,0 +1,209 @@
+#include "model/history/erasing.h"
+
+#include "model/editing/undo_log.h"
+#include "model/history/moment.h"
+#include "model/layout/placement_file.h"
+#include "storage/wording.h"
+
+namespace skein {
+
+namespace {
+
+constexpr std::string_view erasePrefix = "erase/";
+constexpr std::string_view successorKey = "continued-in";
+
+std::vector<ValueView> listIn(ContentView content, const char* key)
+{
+    return content.find(Name(key)).value_or(ValueView()).items();
+}
+
+/// A request is its first answer: "erase/<request>/<answer>", with the ids and the answering device's writers.
+void addAnswer(ChangeSet& changes, const Snapshot& graph, const std::string& request, const std::vector<Uuid>& ids,
+               const std::vector<Name>& ownWriters)
+{
+    std::vector<Value> idTexts;
+    for (const Uuid& id : ids) {
+        idTexts.push_back(Value::text(id.toString()));
+        for (const Kind kind : {Kind::Node, Kind::Edge}) {
+            if (const ElementRef element = graph.find(kind, id))
+                changes.add(graph.stateOf(element).asDeletion());
+        }
+    }
+    std::vector<Value> writers;
+    writers.reserve(ownWriters.size());
+    for (const Name writer : ownWriters)
+        writers.push_back(Value::text(writer.text()));
+    changes.add(Change{.kind = Kind::Property}.named(std::string(erasePrefix) + request + '/' + toHex(randomNumber())),
+                Content()
+                    .set(Name("ids"), Value::ofItems(ValueKind::List, idTexts))
+                    .set(Name("writers"), Value::ofItems(ValueKind::List, writers)));
+}
+
+Status answerAndPurge(Store& store, const Edit& answer, Name author, ProgressSpan progress)
+{
+    SKEIN_TRY(store.refresh({}));
+    SKEIN_LET(commit, store.commit(answer, author, {}));
+    Erasures erasures;
+    for (const EraseRequest& request : eraseRequests(*commit.after)) {
+        const auto own = store.ownWriters();
+        if (std::find_first_of(own.begin(), own.end(), request.answeredBy.begin(), request.answeredBy.end()) ==
+            own.end())
+            continue;
+        for (const Uuid& id : request.ids)
+            erasures.add(id, request.cutOff);
+    }
+    SKEIN_TRY(UndoLog(store).forgetAll());
+    return store.purge(erasures, progress);
+}
+
+} // namespace
+
+std::vector<EraseRequest> eraseRequests(const Snapshot& graph)
+{
+    std::map<std::string, EraseRequest> byName;
+    forEachStoreProperty(graph, erasePrefix, [&](ElementRef answer, std::string_view rest) {
+        const std::string name(rest.substr(0, rest.find('/')));
+        const Record record = graph.record(Kind::Property, graph.liveVersion(answer));
+        EraseRequest& request = byName[name];
+        if (request.name.empty() || record.time < request.time) {
+            request = {name, record.origin.author, record.time, {}, request.cutOff, request.answeredBy};
+            for (const ValueView id : listIn(record.change.content, "ids")) {
+                if (const auto parsed = Uuid::parse(id.text()); parsed && *parsed != Uuid())
+                    request.ids.push_back(*parsed);
+            }
+        }
+        request.cutOff = std::max(request.cutOff, record.stamp());
+        request.answeredBy.push_back(record.origin.writer);
+        for (const ValueView writer : listIn(record.change.content, "writers"))
+            request.answeredBy.emplace_back(writer.text());
+    });
+    std::vector<EraseRequest> requests;
+    requests.reserve(byName.size());
+    for (auto& entry : byName)
+        requests.push_back(std::move(entry.second));
+    return requests;
+}
+
+Erasures requestedErasures(const Snapshot& graph)
+{
+    Erasures erasures;
+    for (const EraseRequest& request : eraseRequests(graph)) {
+        for (const Uuid& id : request.ids)
+            erasures.add(id, request.cutOff);
+    }
+    return erasures;
+}
+
+bool EraseRequest::isDoneOn(const Snapshot& graph, const std::vector<Name>& ownWriters) const
+{
+    if (std::find_first_of(answeredBy.begin(), answeredBy.end(), ownWriters.begin(), ownWriters.end()) ==
+        answeredBy.end())
+        return false;
+    for (const Uuid& id : ids) {
+        const Erasures one{{{id, cutOff}}};
+        for (const Kind kind : {Kind::Node, Kind::Edge}) {
+            for (const Index version : graph.versionsOf(graph.find(kind, id))) {
+                // The key belongs to the element, and may have come with a later version.
+                Record record = graph.record(kind, version);
+                record.change.key = {};
+                if (one.apply(record))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+std::vector<Name> EraseRequest::awaitedWriters(const Snapshot& graph) const
+{
+    std::vector<Name> awaited;
+    for (size_t origin = 0; origin < graph.origins().size(); ++origin) {
+        const Name writer = graph.origins()[origin].writer;
+        if (std::count(answeredBy.begin(), answeredBy.end(), writer) +
+                std::count(awaited.begin(), awaited.end(), writer) ==
+            0)
+            awaited.push_back(writer);
+    }
+    return awaited;
+}
+
+Status erasePermanently(Store& store, const Selection& elements, Name author, ProgressSpan progress)
+{
+    const Edit request = [&](const Snapshot& graph) -> Result<ChangeSet> {
+        std::set<Uuid> ids;
+        elements.forEach([&](ElementRef element) { ids.insert(graph.uuid(element)); });
+        for (const Index node : elements.nodes()) {
+            graph.adjacency().forEachVersion(node, [&](Index version) {
+                if (const ElementRef edge{Kind::Edge, graph.table(Kind::Edge).versions[version].element};
+                    graph.lastContent(edge) == version)
+                    ids.insert(graph.uuid(edge));
+            });
+        }
+        ChangeSet changes;
+        addAnswer(changes, graph, toHex(randomNumber()), {ids.begin(), ids.end()}, store.ownWriters());
+        return changes;
+    };
+    return answerAndPurge(store, request, author, progress);
+}
+
+Status answerEraseRequests(Store& store, Name author, ProgressSpan progress)
+{
+    const Edit answer = [&](const Snapshot& graph) -> Result<ChangeSet> {
+        ChangeSet changes;
+        for (const EraseRequest& request : eraseRequests(graph)) {
+            if (!request.isDoneOn(graph, store.ownWriters()))
+                addAnswer(changes, graph, request.name, request.ids, store.ownWriters());
+        }
+        return changes;
+    };
+    return answerAndPurge(store, answer, author, progress);
+}
+
+Status compactStore(Store& store, ProgressSpan progress)
+{
+    SKEIN_TRY(store.checkCompactable());
+    SKEIN_TRY(UndoLog(store).forgetAll());
+    return store.compact(progress);
+}
+
+Result<std::unique_ptr<Store>> archiveAndContinue(Store& store, const QString& path, const CreateOptions& options,
+                                                  Name author, ProgressSpan progress)
+{
+    SKEIN_TRY(store.refresh({}));
+    if (!isComplete(store.notices()))
+        return Error{ErrorCode::Unsupported,
+                     QObject::tr("Part of the graph is missing or still arriving, and would be left behind.")};
+    const SnapshotPtr graph = store.snapshot();
+    ChangeSet changes;
+    for (const Kind kind : allKinds) {
+        graph->forEachLive(kind, [&](const Version& version) {
+            const Change change = graph->change({kind, version.element});
+            const bool isOfThePast =
+                kind == Kind::Property && (change.key == successorKey || change.key.starts_with(erasePrefix) ||
+                                           change.key.starts_with("version/") || change.key.starts_with("settled/"));
+            if (!isOfThePast && (kind != Kind::Vector || graph->ownerOf({kind, version.element})))
+                changes.add(change);
+        });
+    }
+    SKEIN_LET(fresh, Store::create(path, options));
+    SKEIN_TRY(fresh->commit(std::move(changes), author, progress.part(0, 0.5)));
+    SKEIN_TRY(fresh->publish(progress.part(0.5, 1)));
+    if (const auto positions = FileSystem::real().readAll(positionsPathIn(store.info().appDataPath), SIZE_MAX))
+        SKEIN_TRY(FileSystem::real().writeWhole(positionsPathIn(fresh->info().appDataPath), *positions, true));
+
+    ChangeSet word;
+    word.add(Change{.kind = Kind::Property}.named(successorKey),
+             Content().set(keys::name(), Value::text(fresh->info().name.toStdString())));
+    SKEIN_TRY(store.commit(std::move(word), author));
+    SKEIN_TRY(store.publish({}));
+    return std::move(fresh);
+}
+
+QString successorOf(const Snapshot& graph)
+{
+    const ElementRef word = graph.find(Kind::Property, successorKey);
+    return graph.isLive(word) ? toQString(graph.content(word).find(keys::name()).value_or(ValueView()).text())
+                              : QString();
+}
+
+} // namespace skein

@@ -1,0 +1,44 @@
+#include "model/monitor/doctor.h"
+
+#include "model/display_text.h"
+#include "model/editing/undo_log.h"
+#include "model/history/diff_report.h"
+
+namespace skein {
+
+QStringList repairsFor(const std::vector<Notice>& findings)
+{
+    QStringList repairs;
+    for (const Notice& finding : findings)
+        repairs << finding.repair;
+    repairs.removeAll(QString());
+    return repairs;
+}
+
+Status repairAsAStep(Store& store, const std::vector<Notice>& findings, Name author)
+{
+    SKEIN_LET(done, store.repair(findings, author));
+    return done.stamp || !done.backup.isEmpty()
+               ? UndoLog(store).record({QObject::tr("Repair"), done.stamp, done.backup})
+               : Status();
+}
+
+std::string doctorReport(const QString& graphName, const std::vector<Notice>& findings)
+{
+    const auto paragraph = [](const QString& text) { return "<p>" + text.toHtmlEscaped() + "</p>\n"; };
+    QString body = paragraph(QObject::tr("Checked on %1.").arg(displayTime(systemTime())));
+    if (findings.empty())
+        body += paragraph(QObject::tr("Nothing is wrong."));
+    std::optional<NoticeCode> code;
+    for (const Notice& finding : findings) {
+        if (const NoticeKind& kind = finding.kind(); std::exchange(code, finding.code) != finding.code) {
+            body += QStringLiteral("<h2>%1 (%2)</h2>\n")
+                        .arg(QObject::tr(kind.title).toHtmlEscaped(), severityName(kind.severity));
+            body += paragraph(QObject::tr(kind.meaning) + u' ' + QObject::tr(kind.advice));
+        }
+        body += "<li>" + finding.text().toHtmlEscaped() + "</li>\n";
+    }
+    return htmlPage(QObject::tr("The doctor's report on %1").arg(graphName), body).toStdString();
+}
+
+} // namespace skein

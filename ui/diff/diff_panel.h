@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/monitor/team_watch.h"
+#include "ui/widgets/list_detail_panel.h"
+
+class QComboBox;
+
+namespace skein {
+
+/// Chooses two moments or stores, and lists what differs between them.
+class DiffPanel : public ListDetailPanel {
+    Q_OBJECT
+
+public:
+    DiffPanel(Document& document, const TeamWatch& team);
+    void compareWithStore(const QString& path);
+
+protected:
+    void showEvent(QShowEvent*) override { listChoices(); }
+
+private:
+    void listChoices();
+    void fillChoices();
+    void choose(QComboBox& box);
+    void present();
+    void presentRow();
+    void followSelection();
+    void revertCurrent();
+    void saveReport();
+
+    Document& m_document;
+    const TeamWatch& m_team;
+    DiffPtr m_diff;
+    std::vector<NamedVersion> m_versions;
+    std::vector<Moment> m_choices;
+    QComboBox* m_before;
+    QComboBox* m_after;
+    QPushButton* m_revert;
+    QPushButton* m_save;
+    Job m_versionsJob;
+    Job m_detailJob;
+    Job m_fileJob;
+};
+
+} // namespace skein

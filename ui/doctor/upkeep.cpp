@@ -1,0 +1,166 @@
+#include "ui/doctor/upkeep.h"
+
+#include "model/display_text.h"
+#include "model/element_details.h"
+#include "storage/wording.h"
+#include "ui/import/new_store_form.h"
+#include "ui/widgets/form_dialog.h"
+#include "ui/widgets/plain_widgets.h"
+
+#include <QCheckBox>
+#include <QDate>
+
+namespace skein {
+
+namespace {
+
+/// A dialog whose button works only once the user has ticked that there is no way back.
+void askOnceAndForAll(QWidget& window, const QString& title, const QStringList& paragraphs, const QString& verb,
+                      const std::function<void()>& act)
+{
+    auto* dialog = new FormDialog(&window, "finalDialog", title, verb);
+    for (const QString& paragraph : paragraphs)
+        dialog->body().addWidget(wrappedLabel(paragraph));
+    auto* understood = new QCheckBox(QObject::tr("I understand that this cannot be undone"));
+    dialog->body().addWidget(understood);
+    dialog->setAcceptable(false);
+    QObject::connect(understood, &QCheckBox::toggled, dialog, &FormDialog::setAcceptable);
+    QObject::connect(dialog, &QDialog::accepted, dialog, act);
+    openDialog(dialog);
+}
+
+QString whatErasingDoes()
+{
+    return QObject::tr("With its edges, it goes from this device's files in the folder, from the history, and from "
+                       "Skein's backups. All undo steps on this device are forgotten.");
+}
+
+} // namespace
+
+Upkeep::Upkeep(QWidget& window, ActionRegistry& actions, Document& document, StoreOpener& opener)
+    : m_window(window), m_document(document), m_opener(opener)
+{
+    const auto isEditable = [this] { return m_document.isEditable(); };
+    actions.add(
+        {.id = "store.compact", .text = tr("&Compact…"), .menu = "store/40", .enabled = isEditable, .run = [this] {
+             askToCompact();
+         }});
+    actions.add({.id = "store.archive",
+                 .text = tr("&Archive and Continue in a Fresh Folder…"),
+                 .menu = "store/40",
+                 .enabled = isEditable,
+                 .run = [this] { askToArchive(); }});
+    actions.add({.id = "store.erase",
+                 .text = tr("&Erase Permanently…"),
+                 .menu = "store/40",
+                 .enabled = [this] { return m_document.isEditable() && !m_document.selection().isEmpty(); },
+                 .run = [this] { askToErase(m_document.selection()); }});
+    connect(&document, &Document::storeChanged, this, [this] { m_job.cancel(); });
+}
+
+void Upkeep::rewrite(const QString& activity, const QString& failureTitle,
+                     const std::function<Status(Store&, Name, ProgressSpan)>& work)
+{
+    m_opener.replaceStore(
+        activity, failureTitle,
+        [work, author = Editor::author()](Store& store, ProgressSpan progress) -> Result<std::unique_ptr<Store>> {
+            SKEIN_TRY(work(store, author, progress.part(0, 0.8)));
+            return Store::open(store.info().path, {}, progress.part(0.8, 1));
+        });
+}
+
+void Upkeep::askToErase(const Selection& elements)
+{
+    askOnceAndForAll(
+        m_window, tr("Erase %1 permanently?").arg(describeSelection(*m_document.present(), elements)),
+        {tr("This is for something that should never have been entered. %1").arg(whatErasingDoes()),
+         tr("Each colleague's Skein will ask them to do the same, and the Sync panel shows who has not yet. Until they "
+            "have, their files and devices still hold it."),
+         tr("Your cloud service may keep old versions of the files, and exports and other copies are not touched.")},
+        tr("Erase"), [this, elements] {
+            rewrite(tr("Erasing…"), tr("The erasure was not finished"),
+                    [elements](Store& store, Name author, ProgressSpan progress) {
+                        return erasePermanently(store, elements, author, progress);
+                    });
+        });
+}
+
+void Upkeep::askToAnswer(const std::vector<EraseRequest>& requests)
+{
+    const Snapshot& graph = *m_document.present();
+    QStringList paragraphs;
+    for (const EraseRequest& request : requests) {
+        std::vector<ElementRef> nodes;
+        std::vector<ElementRef> edges;
+        for (const Uuid& id : request.ids) {
+            nodes.push_back(graph.find(Kind::Node, id));
+            edges.push_back(graph.find(Kind::Edge, id));
+        }
+        const Selection named = Selection::of(nodes).isEmpty() ? Selection::of(edges) : Selection::of(nodes);
+        paragraphs << tr("%1 asked on %2 to erase %3.")
+                          .arg(displayAuthor(request.author), displayTime(request.time),
+                               describeSelection(graph, named));
+    }
+    askOnceAndForAll(m_window, tr("Erase it on this device too?"), paragraphs << whatErasingDoes(), tr("Erase"),
+                     [this] { rewrite(tr("Erasing…"), tr("The erasure was not finished"), answerEraseRequests); });
+}
+
+void Upkeep::askToCompact()
+{
+    const auto count = [store = m_document.store()](ProgressSpan) -> Result<QString> {
+        SKEIN_TRY(store->checkCompactable());
+        const SnapshotPtr graph = store->snapshot();
+        size_t earlier = 0;
+        size_t deleted = 0;
+        for (const Kind kind : graphKinds) {
+            const ElementTable& table = graph->table(kind);
+            for (Index at = 0; at < table.versions.size(); ++at) {
+                const bool wins = table.winner[table.versions[at].element] == at;
+                earlier += !wins;
+                deleted += wins && table.live[table.versions[at].element] == noIndex;
+            }
+        }
+        return tr("The graph stays as it is. Its history goes: %1, what was in %2, the content of %3, and every undo "
+                  "step.")
+            .arg(counted(earlier, tr("%1 earlier version"), tr("%1 earlier versions")),
+                 counted(deleted, tr("%1 deleted element"), tr("%1 deleted elements")),
+                 counted(namedVersions(*graph).size(), tr("%1 named version"), tr("%1 named versions")));
+    };
+    m_job.run(count, [this](const Result<QString>& loss) {
+        if (!loss) {
+            askUser(&m_window, tr("This graph cannot be compacted"), loss.error().text(),
+                    {{tr("Archive and Continue…"), [this] { askToArchive(); }}});
+            return;
+        }
+        askOnceAndForAll(m_window, tr("Compact the graph?"), {*loss}, tr("Compact"), [this] {
+            rewrite(tr("Compacting…"), tr("The graph was not compacted"),
+                    [](Store& store, Name, ProgressSpan progress) { return compactStore(store, progress); });
+        });
+    });
+}
+
+void Upkeep::askToArchive()
+{
+    auto* dialog =
+        new FormDialog(&m_window, "archiveDialog", tr("Archive and continue in a fresh folder"), tr("Continue There"));
+    auto* form = new NewStoreForm(
+        tr("%1 from %2").arg(fileNameOf(m_document.info().path), QDate::currentDate().toString(Qt::ISODate)),
+        parentOf(m_document.info().path));
+    dialog->body().addWidget(wrappedLabel(tr("The new folder gets the graph as it is now. The history, the authors and "
+                                             "the named versions stay in this one, which "
+                                             "will tell colleagues where work goes on. Ask them to stop editing first: "
+                                             "later changes here are not carried over."),
+                                          "faint"));
+    dialog->body().addWidget(form);
+    connect(form, &NewStoreForm::validityChanged, dialog, [dialog, form] { dialog->setAcceptable(form->isValid()); });
+    connect(dialog, &QDialog::accepted, this, [this, form] {
+        m_opener.replaceStore(tr("Archiving…"), tr("The graph was not archived"),
+                              [path = form->path(), options = form->options(),
+                               author = Editor::author()](Store& store, ProgressSpan progress) {
+                                  return archiveAndContinue(store, path, options, author, progress);
+                              });
+    });
+    openDialog(dialog);
+}
+
+} // namespace skein

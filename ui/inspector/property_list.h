@@ -1,0 +1,37 @@
+#pragma once
+
+#include "model/document.h"
+#include "model/element_details.h"
+
+#include <QTreeWidget>
+
+namespace skein {
+
+class FieldDelegate;
+
+/// The properties of the selection, edited in place.
+class PropertyList : public QTreeWidget {
+    Q_OBJECT
+
+public:
+    explicit PropertyList(Document& document);
+
+    /// While a value is being typed, new details wait.
+    void present(const Selection& elements, const ElementDetails& details);
+    void addProperty();
+    void editCurrentInDialog();
+    void removeCurrent();
+    /// The current row's key, if it is a property that can be changed.
+    Name currentProperty() const;
+
+private:
+    void fill();
+
+    Document& m_document;
+    FieldDelegate* m_delegate;
+    std::optional<std::tuple<Selection, std::vector<PropertyRow>, std::vector<PropertyRow>>> m_waiting;
+    Selection m_elements;
+    std::vector<Name> m_fields;
+};
+
+} // namespace skein

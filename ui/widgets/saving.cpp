@@ -1,0 +1,31 @@
+#include "ui/widgets/saving.h"
+
+#include "ui/widgets/plain_widgets.h"
+
+#include <QFileDialog>
+#include <QMainWindow>
+#include <QStatusBar>
+
+namespace skein {
+
+void askWhereToSave(QWidget& parent, const QString& suggestedName, const QString& filter,
+                    const std::function<void(const QString&)>& save)
+{
+    auto* dialog = new QFileDialog(parent.window(), QObject::tr("Save As"), {}, filter);
+    dialog->setObjectName("saveDialog");
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(suggestedName.section(u'.', -1));
+    dialog->selectFile(QString(suggestedName).replace(u'/', u'-'));
+    QObject::connect(dialog, &QFileDialog::fileSelected, &parent, save);
+    openDialog(dialog);
+}
+
+void tellWhetherSaved(QWidget& parent, const QString& path, const Status& saved)
+{
+    if (!saved)
+        showProblem(parent.window(), QObject::tr("The file was not saved"), saved.error().text());
+    else if (const auto* window = qobject_cast<QMainWindow*>(parent.window()))
+        window->statusBar()->showMessage(QObject::tr("Saved %1").arg(QDir::toNativeSeparators(path)), 5000);
+}
+
+} // namespace skein

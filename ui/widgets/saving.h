@@ -1,0 +1,15 @@
+#pragma once
+
+#include "storage/result.h"
+
+#include <QWidget>
+#include <functional>
+
+namespace skein {
+
+/// Asks for a file's name without waiting. The suggested name's suffix is added if the user gives none.
+void askWhereToSave(QWidget& parent, const QString& suggestedName, const QString& filter,
+                    const std::function<void(const QString& path)>& save);
+void tellWhetherSaved(QWidget& parent, const QString& path, const Status& saved);
+
+} // namespace skein
