@@ -1,6 +1,7 @@
 #pragma once
 
 #include "storage/graph/timestamp.h"
+#include "storage/graph/uuid.h"
 #include "storage/io/file_system.h"
 
 #include <functional>
@@ -11,6 +12,7 @@ namespace skein {
 struct Device {
     FileSystem* files = &FileSystem::real();
     std::function<Micros()> now = systemTime;
+    std::function<uint64_t()> random = randomNumber;
     QString appDataRoot;
     QString machineId;
 

@@ -17,7 +17,7 @@ function(skein_tests folder)
     foreach(file IN LISTS files)
         get_filename_component(name ${file} NAME_WE)
         add_test(NAME ${folder}/${name} COMMAND skein-${folder}-tests ${name})
-        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 400 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 400 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_DISABLE_STACK_DUMP=1")
     endforeach()
 endfunction()
 
@@ -29,6 +29,9 @@ target_precompile_headers(skein-gui-tests PRIVATE ${SKEIN_WIDGET_HEADERS} <QTest
 add_executable(skein-window-bench bench/window_bench.cpp)
 target_link_libraries(skein-window-bench PRIVATE skein_ui)
 
+
+add_executable(skein-year-bench bench/year_bench.cpp)
+target_link_libraries(skein-year-bench PRIVATE skein_storage)
 
 # What clang-tidy needs generated before it can read the sources.
 add_custom_target(lint-sources DEPENDS skein-core-tests_autogen skein-gui-tests_autogen)

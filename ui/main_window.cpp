@@ -72,6 +72,13 @@ MainWindow::MainWindow()
     statusBar()->addPermanentWidget(light);
     light->hide();
     connect(light, &QToolButton::clicked, this, [this] { m_docks.reveal("sync"); });
+    connect(&m_document.edits(), &EditQueue::stateChanged, this, [this] {
+        if (m_document.edits().isEmpty())
+            m_sinceEdit.invalidate();
+        else if (!m_sinceEdit.isValid())
+            m_sinceEdit.start();
+    });
+    connect(&m_document.editor(), &Editor::committed, this, [this] { timing::log("saved", m_sinceEdit); });
     connect(&m_team, &TeamWatch::colleaguesChanged, m_canvas, &CanvasView::highlight);
 
     auto* welcome = new WelcomePage(m_actions);
@@ -86,6 +93,7 @@ MainWindow::MainWindow()
 
     LayoutKeeper& layout = m_document.layout();
     connect(welcome, &WelcomePage::openRequested, this, [this](const QString& path) { openPaths({path}); });
+    connect(&m_opener, &StoreOpener::imported, m_canvas, &CanvasView::fitAll);
     connect(m_input, &CanvasInput::menuRequested, this, &MainWindow::showContextMenu);
     connect(&m_document, &Document::storeChanged, this, &MainWindow::followStore);
     connect(&m_document, &Document::graphChanged, &m_actions, &ActionRegistry::refresh);

@@ -49,6 +49,7 @@ private:
     CanvasView* m_canvas;
     CanvasInput* m_input;
     QElapsedTimer m_sinceLayoutStart;
+    QElapsedTimer m_sinceEdit;
     Job m_pictureJob;
 };
 

@@ -244,6 +244,7 @@ void StoreOpener::import(const std::shared_ptr<const std::vector<EdgeList>>& lis
             message.buttons = {{tr("Details"), [this, report] {
                                     showLines(&m_window, describeImport(*report), importDetails(*report));
                                 }}};
+        emit imported();
         m_banners.withdraw("import");
         m_banners.post("import", message);
         m_document.sync().syncNow();

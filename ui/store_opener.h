@@ -32,6 +32,7 @@ public:
 
 signals:
     void activityChanged();
+    void imported();
 
 private:
     struct Opened {

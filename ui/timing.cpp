@@ -54,6 +54,7 @@ void watchForStalls()
         return;
     constexpr int beatMs = 4;
     auto* heartbeat = new QTimer(qApp);
+    heartbeat->setObjectName("heartbeat");
     heartbeat->setTimerType(Qt::PreciseTimer);
     QObject::connect(heartbeat, &QTimer::timeout, [sinceBeat = QElapsedTimer()]() mutable {
         if (sinceBeat.isValid() && sinceBeat.hasExpired(50 + beatMs))
@@ -61,6 +62,11 @@ void watchForStalls()
         sinceBeat.start();
     });
     heartbeat->start(beatMs);
+}
+
+void stopWatchingForStalls()
+{
+    delete qApp->findChild<QTimer*>("heartbeat");
 }
 
 } // namespace skein::timing

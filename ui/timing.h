@@ -10,5 +10,6 @@ void log(const char* what, const QElapsedTimer& since);
 void logOnce(const char* what);
 /// Logs whenever the calling thread's event loop is held up for more than 50 ms.
 void watchForStalls();
+void stopWatchingForStalls();
 
 } // namespace skein::timing

@@ -16,6 +16,7 @@ namespace {
 struct DoctorArguments {
     std::string store;
     bool repairs = false;
+    bool putsBack = false;
     std::string author;
 };
 
@@ -23,6 +24,8 @@ void describeDoctor(Command& command, DoctorArguments& arguments)
 {
     command.required("STORE", arguments.store, "The store")
         .flag("--repair", arguments.repairs, "Mend what can be mended, keeping a backup")
+        .flag("--put-back", arguments.putsBack,
+              "Write back what other writers' files have lost, from this device's copy")
         .optional("--by", arguments.author, "The author's name");
 }
 
@@ -31,6 +34,8 @@ Status runDoctor(CommandLine& commands, const DoctorArguments& arguments)
     SKEIN_LET(store, commands.openQuietly(arguments.store));
     if (store->hasUnpublished() && arguments.repairs)
         SKEIN_TRY(commands.publish(*store));
+    if (arguments.putsBack)
+        SKEIN_TRY(store->putBackMissing());
     SKEIN_LET(findings, store->check(commands.progress()));
     const QStringList repairs = arguments.repairs ? repairsFor(findings) : QStringList();
     if (!repairs.isEmpty()) {

@@ -81,13 +81,22 @@ private:
         });
     }
 
-    /// Where the winner's line is unknown, any later version may have been written over the loser.
-    std::optional<Conflict> uncertainLoss(size_t lost, size_t base) const
+    std::vector<size_t> laterThan(size_t at) const
     {
-        std::vector<size_t> later(m_versions.size() - lost - 1);
-        std::iota(later.begin(), later.end(), lost + 1);
-        return isContained(lost, base, later) ? std::nullopt
-                                              : std::optional(Conflict{m_element, versionAt(lost), versionAt(base)});
+        std::vector<size_t> later(m_versions.size() - at - 1);
+        std::iota(later.begin(), later.end(), at + 1);
+        return later;
+    }
+
+    /// Where the winner's line is unknown, a version was seen if what it changed turns up after the loser.
+    bool wasTakenUp(size_t at, size_t lost) const { return isContained(at, m_parents[at], laterThan(lost)); }
+
+    size_t lastTakenUp(size_t lost) const
+    {
+        size_t at = m_parents[lost];
+        while (at != none && !isForeign(at) && !isFirst(at) && !isSettled(at) && !wasTakenUp(at, lost))
+            at = m_parents[at];
+        return at;
     }
 
     /// Another program's record has lost only if a record of ours went over it without naming it.
@@ -97,7 +106,10 @@ private:
         const auto unseen = row(m_winnerLine.back()).replaces();
         if (lost != m_lastForeign || (base == m_winnerLine.end() && unseen && *unseen >= m_graph.stamp(row(lost))))
             return std::nullopt;
-        return uncertainLoss(lost, base == m_winnerLine.end() ? none : *base);
+        const size_t parting = base == m_winnerLine.end() ? none : *base;
+        return isContained(lost, parting, laterThan(lost))
+                   ? std::nullopt
+                   : std::optional(Conflict{m_element, versionAt(lost), versionAt(parting)});
     }
 
     std::optional<Conflict> ownLoss(size_t lost) const
@@ -108,7 +120,9 @@ private:
             oldest = common;
         if (common == none && !(isFirst(oldest) && isFirst(m_winnerLine.back()))) {
             // Whoever changed an element that we had only just made must have seen it.
-            return isFirst(lost) ? std::nullopt : uncertainLoss(lost, m_parents[lost]);
+            return isFirst(lost) || wasTakenUp(lost, lost)
+                       ? std::nullopt
+                       : std::optional(Conflict{m_element, versionAt(lost), versionAt(lastTakenUp(lost))});
         }
 
         const std::vector<size_t> theirs(m_winnerLine.begin(),

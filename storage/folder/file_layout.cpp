@@ -77,9 +77,4 @@ QString RecordFileName::toString(const RecordPlace& place) const
     return parts.join(u'.') + ".jsonl";
 }
 
-QString newWriterId()
-{
-    return u'w' + toQString(toHex(randomNumber()));
-}
-
 } // namespace skein

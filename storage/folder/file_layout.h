@@ -19,6 +19,4 @@ struct RecordFileName {
     QString toString(const RecordPlace& place) const;
 };
 
-QString newWriterId();
-
 } // namespace skein

@@ -134,7 +134,8 @@ void FolderCheck::checkClocks()
     for (const Kind kind : graphKinds) {
         const Column<Version>& versions = graph.table(kind).versions;
         for (size_t index = 0; index < versions.size(); ++index) {
-            if (const Version& version = versions[index]; version.time > m_subject.now + day) {
+            // A counter marks a record that only had to follow one from the future.
+            if (const Version& version = versions[index]; version.time > m_subject.now + day && version.counter == 0) {
                 auto& [count, latest, element] = byWriter[graph.origin(version).writer.text()];
                 ++count;
                 latest = std::max(latest, version.time);

@@ -200,7 +200,7 @@ Result<Commit> FolderStore::commit(const Edit& edit, Name author, ProgressSpan p
     const bool isSpoilt = session.state().writer == m_spoiltWriter;
     stateLock.unlock();
     if (isSpoilt || session.state().writer.isEmpty() || session.state().machineId != m_device.machineId)
-        SKEIN_TRY(session.takeNewWriterId(m_device.machineId));
+        SKEIN_TRY(session.takeNewWriterId(m_device));
     const Name writer(session.state().writer.toStdString());
     stateLock.lock();
     m_ownWriters = session.state().writers;
@@ -286,6 +286,11 @@ Status FolderStore::refresh(ProgressSpan progress)
     }
     const SnapshotPtr graph = m_graph.publish();
     m_folds.update(*m_device.files, m_root, m_loader.scan());
+    std::erase_if(notices, [&](const Notice& notice) {
+        return m_folds.isMadeGood(notice.path) &&
+               (notice.code == NoticeCode::EmptyFile || notice.code == NoticeCode::TornTail ||
+                notice.code == NoticeCode::DamagedRecord);
+    });
     appendAll(notices, m_folds.awaited());
     appendAll(notices, vaultNotices(*graph));
     if (std::exchange(m_danglingCheckedAt, graph) != graph)

@@ -74,12 +74,16 @@ Status FolderStore::putBackMissing()
         const std::lock_guard lock(m_folderMutex);
         SKEIN_LET(session, openJournal());
         const SnapshotPtr graph = m_graph.publish();
-        for (auto& [path, versions] : m_vault->missing(*graph)) {
-            versions.tidy();
-            SKEIN_TRY(encodeVersions(*graph, versions, [&session = session](const std::vector<EncodedPart>& parts) {
-                return session.addTransaction(parts);
-            }));
+        QStringList madeGood;
+        for (const RecordFile& file : m_loader.scan().files) {
+            if (file.name.sequence > 0 && m_vault->hasShrunk(file) && !m_folds.isMadeGood(file.path))
+                madeGood << file.path;
         }
+        const VersionSet versions = m_vault->toPutBack(*graph);
+        SKEIN_TRY(encodeVersions(*graph, versions, [&session = session](const std::vector<EncodedPart>& parts) {
+            return session.addTransaction(parts);
+        }));
+        SKEIN_TRY(session.noteMadeGood(madeGood));
     }
     {
         // Unlike other files of ours these are read back, so that they count as holding the versions.

@@ -14,6 +14,11 @@ constexpr size_t unfoldedBundles = 64;
 constexpr size_t mostWaiting = 20;
 constexpr size_t smallBundle = 256 << 10;
 
+QString pathIn(const Json& value)
+{
+    return value.is_string() ? toQString(value.get<std::string>()) : QString();
+}
+
 QSet<QString> pathsIn(const FolderScan& scan)
 {
     QSet<QString> paths;
@@ -72,10 +77,13 @@ Status writeFoldRecord(FileSystem& files, const QString& root, const Journal::St
             for (const QString& one : path.contains(toQString(writer.text())) ? replaced : QStringList())
                 folds[path.toStdString()].push_back(one.toStdString());
         }
+        Json madeGood = Json::array();
+        for (const QString& one : writer == journal.writers.back() ? journal.madeGood : QStringList())
+            madeGood.push_back(one.toStdString());
         const QString path = root + "/meta/skein/folds." + toQString(writer.text()) + ".json";
-        const std::string text = compactText({{"version", 1}, {"replaces", folds}}) + '\n';
+        const std::string text = compactText({{"version", 1}, {"replaces", folds}, {"made_good", madeGood}}) + '\n';
         const auto present = files.readAll(path, limits::documentBytes);
-        if (present ? *present == text : folds.empty())
+        if (present ? *present == text : folds.empty() && madeGood.empty())
             continue;
         SKEIN_TRY(files.makeDirectories(root, "meta/skein"));
         SKEIN_TRY(files.writeWhole(path, text, true));
@@ -87,14 +95,17 @@ void FoldRecords::update(FileSystem& files, const QString& root, const FolderSca
 {
     if (std::exchange(m_read, scan.foldRecords) != scan.foldRecords) {
         m_folds.clear();
+        m_madeGood.clear();
         for (const auto& entry : scan.foldRecords) {
             const auto text = files.readAll(root + u'/' + entry.first, limits::documentBytes);
             const Json record = parseDocument(text ? *text : "");
             if (numberField(record, "version") != 1 || !record.contains("replaces") || !record["replaces"].is_object())
                 continue;
+            for (const Json& one : listField(record, "made_good"))
+                m_madeGood.insert(pathIn(one));
             for (const auto& [path, replaced] : record["replaces"].items()) {
                 for (const Json& one : replaced)
-                    m_folds[toQString(path)] << (one.is_string() ? toQString(one.get<std::string>()) : QString());
+                    m_folds[toQString(path)] << pathIn(one);
             }
         }
     }

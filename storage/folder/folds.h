@@ -20,6 +20,8 @@ public:
     void update(FileSystem& files, const QString& root, const FolderScan& scan);
     /// Replacements that are not here although a file that they replace has gone.
     const std::vector<Notice>& awaited() const { return m_awaited; }
+    /// A spoilt bundle whose records somebody has put back in a file of their own.
+    bool isMadeGood(const QString& path) const { return m_madeGood.contains(path); }
     bool isReplaced(const QString& path) const { return m_replaced.contains(path); }
 
 private:
@@ -27,6 +29,7 @@ private:
     std::map<QString, QStringList> m_folds;
     std::vector<Notice> m_awaited;
     QSet<QString> m_replaced;
+    QSet<QString> m_madeGood;
 };
 
 } // namespace skein

@@ -6,7 +6,7 @@ namespace skein {
 namespace {
 
 // Stored, so never renumber. An unknown type means that a newer Skein wrote it.
-enum JournalFrame : uint32_t { Identity = 1, Transaction, Plan, Published, DamageNoted, Rewritten };
+enum JournalFrame : uint32_t { Identity = 1, Transaction, Plan, Published, DamageNoted, Rewritten, MadeGood };
 
 RecordPlace takePlace(LabelReader& label)
 {
@@ -146,6 +146,9 @@ Status Journal::apply(const FrameLog::Frame& frame)
         if (const auto plan = std::exchange(m_state.unfinished, std::nullopt))
             notePublished(m_state, *plan);
         return {};
+    case MadeGood:
+        m_state.madeGood << toQString(frame.label).split(u'\n');
+        return {};
     case DamageNoted:
         m_state.damageNoted = qint64(label.number());
         return {};
@@ -217,11 +220,11 @@ Status Journal::Session::rewrite(const RecordRewrite& change, const Erasures& er
     });
 }
 
-Status Journal::Session::takeNewWriterId(const QString& machineId)
+Status Journal::Session::takeNewWriterId(const Device& device)
 {
     std::string label;
-    packing::putBytes(label, newWriterId().toStdString());
-    packing::putBytes(label, machineId.toStdString());
+    packing::putBytes(label, 'w' + toHex(device.random()));
+    packing::putBytes(label, device.machineId.toStdString());
     return append(Identity, std::move(label));
 }
 
@@ -233,6 +236,11 @@ Status Journal::Session::beginPublishing(const PublishPlan& plan)
 Status Journal::Session::finishPublishing()
 {
     return append(Published, {});
+}
+
+Status Journal::Session::noteMadeGood(const QStringList& paths)
+{
+    return paths.isEmpty() ? Status() : append(MadeGood, paths.join(u'\n').toStdString());
 }
 
 Result<bool> Journal::Session::setDamageAside()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "storage/device.h"
 #include "storage/folder/file_layout.h"
 #include "storage/folder/logged_parts.h"
 #include "storage/graph/erasures.h"
@@ -55,6 +56,7 @@ public:
         std::map<QString, QStringList> folds; // files, and those that they replaced
         std::set<QString> outdated;           // files that hold lines which a rewrite has changed
         bool mergesOutdated = false;
+        QStringList madeGood; // other writers' spoilt bundles whose records we have written again
         Erasures erasures;
 
         bool hasWorkLeft() const { return !pendingParts().empty() || unfinished || !outdated.empty(); }
@@ -69,9 +71,10 @@ public:
     public:
         const State& state() const { return m_journal->m_state; }
         Status addTransaction(const std::vector<EncodedPart>& parts);
-        Status takeNewWriterId(const QString& machineId);
+        Status takeNewWriterId(const Device& device);
         Status beginPublishing(const PublishPlan& plan);
         Status finishPublishing();
+        Status noteMadeGood(const QStringList& paths);
         /// True if there was damage not seen before. A copy of the damaged file is kept.
         Result<bool> setDamageAside();
         /// Rewrites the journal, and notes the files that are to follow. Everything must have been published.

@@ -68,7 +68,7 @@ Status Publisher::prepare()
     const Journal::State& state = session.state();
     if (!state.parts.empty() &&
         (state.writer.isEmpty() || state.machineId != m_device.machineId || hasForeignFilesUnderOurId(state, m_scan)))
-        return session.takeNewWriterId(m_device.machineId);
+        return session.takeNewWriterId(m_device);
     return {};
 }
 
@@ -91,7 +91,7 @@ Status Publisher::publishPending(ProgressSpan progress)
 Status Publisher::abandonWriterId()
 {
     SKEIN_LET(session, m_journal.open());
-    return session.takeNewWriterId(m_device.machineId);
+    return session.takeNewWriterId(m_device);
 }
 
 Result<std::optional<PublishPlan>> Publisher::nextPlan()

@@ -35,7 +35,7 @@ Result<PublishPlan> Publisher::planAgain(Journal::Session& session, const std::v
     for (const Piece& piece : pieces) {
         // An appended file has one name per writer, and that name is now spoilt.
         if (session.state().unfinished || (piece.name.sequence == 0 && piece.name.writer == session.state().writer))
-            SKEIN_TRY(session.takeNewWriterId(m_device.machineId));
+            SKEIN_TRY(session.takeNewWriterId(m_device));
         shards[piece.place.directory()].insert(piece.name.shard);
         retired << piece.path();
         firstPart = std::min(firstPart, piece.firstPart);
@@ -105,6 +105,7 @@ Status Publisher::fold()
         doomed = foldedFiles(state, m_scan).mid(0, deletionsInAPass);
         record.writers = state.writers;
         record.folds = state.folds;
+        record.madeGood = state.madeGood;
         if (const std::vector<Piece> bundles = bundlesToFold(state, m_scan); !bundles.empty()) {
             SKEIN_LET(planned, planAgain(session, bundles));
             plan = std::move(planned);

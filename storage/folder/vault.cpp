@@ -18,6 +18,11 @@ VersionSet joined(VersionSet set, const VersionSet& more)
     return set;
 }
 
+std::string groupOf(const RecordFile& file)
+{
+    return file.place.directory() + '/' + file.name.writer.toStdString();
+}
+
 /// A label of kept parts starts with their group and whether they are orphans.
 std::string keptLabel(std::string_view group, bool areOrphans, const std::vector<EncodedPart>& parts, std::string& body)
 {
@@ -49,7 +54,7 @@ void Vault::follow(const FolderLoader& loader, const IsOwn& isOwn)
             m_present.add(*known->versions);
         if (isOwn(file))
             continue;
-        Group& group = now[file.place.directory() + '/' + file.name.writer.toStdString()];
+        Group& group = now[groupOf(file)];
         if (known && known->versions && !known->reading.failure)
             group.files[file.path] = {{file.status.size, file.status.modified}, known->versions};
         else
@@ -171,6 +176,13 @@ VersionSet Vault::missingOf(const Group& group, const Snapshot& graph) const
     return missing;
 }
 
+bool Vault::hasShrunk(const RecordFile& file) const
+{
+    const auto group = m_groups.find(groupOf(file));
+    return group != m_groups.end() && group->second.sources.contains(file.path) &&
+           group->second.sources.at(file.path).mark.first > file.status.size && !file.isCloudOnly;
+}
+
 std::map<QString, VersionSet> Vault::missing(const Snapshot& graph) const
 {
     std::map<QString, VersionSet> byFile;
@@ -186,6 +198,22 @@ std::map<QString, VersionSet> Vault::missing(const Snapshot& graph) const
         byFile[gone == group.sources.rend() ? parentOf(toQString(name)) : gone->first].add(versions);
     }
     return byFile;
+}
+
+VersionSet Vault::toPutBack(const Snapshot& graph) const
+{
+    VersionSet versions;
+    for (const auto& entry : missing(graph))
+        versions.add(entry.second);
+    for (const auto& [name, group] : m_groups) {
+        (group.isObscured ? VersionSet() : joined(group.seen, group.kept).without(m_present))
+            .forEach([&](Kind kind, Index version) {
+                if (graph.record(kind, version).origin.transaction != 0)
+                    versions.add(kind, version);
+            });
+    }
+    versions.tidy();
+    return versions;
 }
 
 Status Vault::keep(size_t mostVersions)
@@ -230,7 +258,9 @@ Status Vault::keepGroup(const std::string& name, Group& group, const Snapshot& g
             packing::putNumber(m_sourcesToAdd, uint64_t(mark->second));
     };
     // While something is awaited the old sources stay, and every open reads all of the group.
-    const bool isSettled = !group.isObscured && missingOf(group, graph).isEmpty();
+    const bool hasEmptiedFile = std::any_of(group.files.begin(), group.files.end(),
+                                            [](const auto& file) { return file.second.first.first == 0; });
+    const bool isSettled = !group.isObscured && !hasEmptiedFile && missingOf(group, graph).isEmpty();
     if (isSettled) {
         const VersionSet dropped = group.kept.without(group.present).without(group.orphans);
         SKEIN_TRY(keepVersions(name, dropped, true, graph));

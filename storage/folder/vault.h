@@ -23,8 +23,13 @@ public:
     Status rewrite(const RecordRewrite& change);
     bool hasSeenAnything() const;
 
+    /// Whether a file is smaller than it has been seen to be.
+    bool hasShrunk(const RecordFile& file) const;
     /// Current versions that no file holds, by the file that they were last seen in.
     std::map<QString, VersionSet> missing(const Snapshot& graph) const;
+
+    /// Those, and the other lost versions of their writers' transactions, without which these never become whole.
+    VersionSet toPutBack(const Snapshot& graph) const;
 
 private:
     using FileMark = std::pair<qint64, qint64>; // size and time

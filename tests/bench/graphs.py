@@ -1,7 +1,9 @@
 """The benchmark's graphs, made from a seed, and the measure of a layout."""
 
 import bisect
+import contextlib
 import csv
+import itertools
 import json
 import math
 import random
@@ -29,7 +31,7 @@ def write_csv(path: Path, nodes: int, edges: int) -> None:
         out.writelines(f"{a},{b},{(a + b) % 9 + 1}\n" for a, b in community_edges(nodes, edges))
 
 
-def write_folder(root: Path, nodes: int, edges: int) -> None:
+def write_folder(root: Path, nodes: int, edges: int, lines_a_file: int = 10**9) -> None:
     """A version 4 folder from three writers, spelt as the Python library spells it."""
     chance = random.Random(2)
 
@@ -44,11 +46,12 @@ def write_folder(root: Path, nodes: int, edges: int) -> None:
 
     def write(directory: str, lines: Iterator[str]) -> None:
         (root / directory).mkdir(parents=True)
-        files = [(root / directory / f"{writer}.000001.jsonl").open("w") for writer, _ in WRITERS]
-        for number, line in enumerate(lines):
-            files[number % 3].write(line)
-        for file in files:
-            file.close()
+        for sequence, first in enumerate(lines, 1):
+            with contextlib.ExitStack() as stack:
+                names = (root / directory / f"{writer}.{sequence:06}.jsonl" for writer, _ in WRITERS)
+                files = [stack.enter_context(name.open("w")) for name in names]
+                for number, line in enumerate(itertools.chain([first], itertools.islice(lines, 3 * lines_a_file - 1))):
+                    files[number % 3].write(line)
 
     ids = [new_id() for _ in range(nodes)]
     write(

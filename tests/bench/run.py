@@ -92,8 +92,8 @@ def bench_layout(with_peers: bool) -> None:
             compare("", ours, peer, theirs, "25 at 0.91" if name == "GitHub" else "40 at 0.958")
 
 
-def report_window(title: str, store: Path) -> None:
-    measured = on_screen(BIN / "skein-window-bench", store)
+def report_window(title: str, store: Path, *parts: str) -> None:
+    measured = on_screen(BIN / "skein-window-bench", store, *parts)
     timings = measured.timings()
     for name, times in timings.items():
         report(
@@ -105,13 +105,41 @@ def report_window(title: str, store: Path) -> None:
 def bench_window(_: bool) -> None:
     starts = [on_screen("timeout", "1.5", BIN / "skein").timings()["first-frame"][0] for _ in range(5)]
     report("An empty window", f"median {statistics.median(starts):.0f} ms (target 300)")
-    report_window("Large", shutil.copytree(large_folder(), fresh("copy")))
+    report_window("Large", shutil.copytree(large_folder(), fresh("copy")), "canvas", "tables")
+
+
+def bench_history(_: bool) -> None:
+    report_window("Large", shutil.copytree(large_folder(), fresh("copy")), "history")
+    home = fresh("home")
+    report("History of large, keeping its versions", run(CLI, "history", large_folder(), "--json", home=home))
+    report("Open large with its versions kept", best(lambda: run(CLI, "info", large_folder(), home=home)))
+    report(
+        "Diff of half of large",
+        best(lambda: run(CLI, "diff", large_folder(), "2026-03-01T10:01:00Z", "now", "--json", home=home)),
+    )
+
+
+def bench_monitor(_: bool) -> None:
+    opening, checking = best(lambda: run(CLI, "info", large_folder())), best(lambda: run(CLI, "doctor", large_folder()))
+    report("Doctor on large", f"{checking}; {checking.seconds / opening.seconds:.2f} times opening it (target 2)")
+    scattered = fresh("scattered")
+    graphs.write_folder(scattered, 10_000, 10_000, lines_a_file=2)
+    report_window("10,000 files", scattered, "monitor")
+
+
+def bench_year(_: bool) -> None:
+    year = made("year", lambda path: run(BIN / "skein-year-bench", path))
+    for name, directory in (("the folder", year / "case"), ("one person's app data", year / "ana")):
+        sizes = [path.stat().st_size for path in directory.rglob("*") if path.is_file()]
+        report(f"A year: {name}", f"{len(sizes)} files, {sum(sizes) / 1e6:.1f} MB")
+    report("A year: opened by a newcomer", best(lambda: run(CLI, "info", year / "case")))
+    report("A year: opened by one of the three", best(lambda: run(CLI, "info", year / "case", home=year / "ana")))
 
 
 def bench_scale(_: bool) -> None:
     huge = made("huge", lambda path: graphs.write_folder(path, 1_000_000, 10_000_000))
     report("Open ten times large", best(lambda: run(CLI, "info", huge), 2))
-    report_window("Ten times large", shutil.copytree(huge, fresh("copy")))
+    report_window("Ten times large", shutil.copytree(huge, fresh("copy")), "tables")
 
 
 JOBS = {
@@ -119,6 +147,9 @@ JOBS = {
     "import": bench_import,
     "layout": bench_layout,
     "window": bench_window,
+    "history": bench_history,
+    "monitor": bench_monitor,
+    "year": bench_year,
     "scale": bench_scale,
 }
 

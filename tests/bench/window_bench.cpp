@@ -1,6 +1,9 @@
-// Drives the real window over one store and prints its timings as "name milliseconds" lines.
+// Drives the real window over one store and logs its timings.
+// Usage: skein-window-bench STORE [canvas] [tables] [history] [monitor]
 
+#include "model/editing/graph_edits.h"
 #include "ui/canvas/canvas_view.h"
+#include "ui/history/timeline_page.h"
 #include "ui/main_window.h"
 #include "ui/search/search_panel.h"
 #include "ui/tables/element_table_view.h"
@@ -9,8 +12,12 @@
 
 #include <QApplication>
 #include <QDeadlineTimer>
+#include <QFile>
 #include <QHeaderView>
 #include <QLineEdit>
+#include <QScrollBar>
+#include <QSettings>
+#include <QSlider>
 #include <QWheelEvent>
 
 namespace {
@@ -90,12 +97,121 @@ void searchAndSort(MainWindow& window)
     }
 }
 
+class PaintWatch : public QObject {
+public:
+    explicit PaintWatch(QWidget& widget) { widget.installEventFilter(this); }
+    int paints = 0;
+
+protected:
+    bool eventFilter(QObject*, QEvent* event) override
+    {
+        paints += event->type() == QEvent::Paint;
+        return false;
+    }
+};
+
+void editAndUndo(Document& document, CanvasView& canvas)
+{
+    PaintWatch watch(canvas);
+    for (Index edit = 0; edit < 24; ++edit) {
+        const SnapshotPtr before = document.graph();
+        std::optional<int> paintsBefore;
+        const auto act = [&] {
+            if (edit % 4 == 0)
+                addNode(document, "New", canvas.camera().pointAt({300.0 + 20 * edit, 200}));
+            else if (edit % 4 == 1)
+                setField(document, {ElementRef{Kind::Node, edit}, keys::name(), Value::text("Renamed"), before});
+            else if (edit % 4 == 2)
+                deleteElements(document, ElementRef{Kind::Node, edit});
+            else
+                connectNodes(document, edit, edit + 100);
+        };
+        const QObject context;
+        QObject::connect(&document, &Document::graphChanged, &context, [&] { paintsBefore = watch.paints; });
+        measure("edit-shown", act, [&] { return paintsBefore && watch.paints > *paintsBefore; });
+        runUntil([&] { return canvas.isSettled(); });
+    }
+    for (int step = 0; step < 4; ++step)
+        measure(
+            "undo", [&] { document.editor().take(UndoLog::Direction::Undo); },
+            [&] { return document.edits().isEmpty(); });
+}
+
+void travel(MainWindow& window, CanvasView& canvas)
+{
+    Document& document = window.document();
+    const auto& page = *window.findChild<TimelinePage*>();
+    measure(
+        "history-listed", [&] { window.commands()["show.history"]->trigger(); }, [&] { return !page.isWorking(); });
+    auto& list = *page.findChild<LazyList*>();
+    auto& scrubber = *page.findChild<QSlider*>();
+    for (const int percent : {90, 10, 50, 99, 30, 70}) {
+        measure(
+            "history-scrolled",
+            [&] {
+                list.verticalScrollBar()->setValue(list.verticalScrollBar()->maximum() / 100 * percent);
+                list.viewport()->repaint();
+            },
+            [] { return true; });
+        QElapsedTimer whole;
+        measure(
+            "jump",
+            [&] {
+                whole.start();
+                scrubber.setValue(scrubber.maximum() / 100 * percent);
+            },
+            [&] { return !document.isTravelling(); });
+        runUntil([&] { return canvas.isSettled(); });
+        timing::log("jump-drawn", whole);
+        measure(
+            "diff",
+            [&] {
+                whole.start();
+                document.show({{}, document.showing().moment});
+            },
+            [&] { return !document.isTravelling(); });
+        runUntil([&] { return canvas.isSettled(); });
+        timing::log("diff-drawn", whole);
+        document.show({});
+        runUntil([&] { return canvas.isSettled(); });
+    }
+}
+
+void receiveFiles(Document& document)
+{
+    for (int number = 1; number <= 8; ++number) {
+        pause(137 * number % 400);
+        const size_t before = document.graph()->count(Kind::Node);
+        const auto deliver = [&] {
+            QFile file(document.info().path + QStringLiteral("/nodes/w4444444444444444.00000%1.jsonl").arg(number));
+            if (file.open(QIODevice::WriteOnly))
+                file.write(
+                    (R"({"id":")" + Uuid::random().toString() + R"(","updated_at":"2026-04-01T00:00:00Z"})" + '\n')
+                        .c_str());
+        };
+        measure("arrival", deliver, [&] { return document.graph()->count(Kind::Node) > before; });
+    }
+}
+
+void idle()
+{
+    constexpr int idleMs = 20'000;
+    pause(3000);
+    timing::stopWatchingForStalls();
+    const std::clock_t start = std::clock();
+    QTimer::singleShot(idleMs, [] {});
+    pause(idleMs);
+    std::fprintf(stderr, "skein.timing: idle-cpu-per-second %.2f\n",
+                 double(std::clock() - start) / CLOCKS_PER_SEC * 1e6 / idleMs);
+}
+
 } // namespace
 
 int main(int argc, char** argv)
 {
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("skein");
+    QSettings().setValue("author", "Benchmark");
     theme::install();
     MainWindow window;
     window.resize(1600, 1000);
@@ -106,12 +222,23 @@ int main(int argc, char** argv)
     auto& canvas = *window.findChild<CanvasView*>();
     const LayoutKeeper& layout = window.document().layout();
     measure(
-        "opened", [&] { window.openPaths(QApplication::arguments().mid(1)); },
+        "opened", [&] { window.openPaths(QApplication::arguments().mid(1, 1)); },
         [&] { return window.document().isOpen(); });
-    if (!layout.isHeldBack()) {
+    const auto wants = [](const char* part) { return QApplication::arguments().contains(part); };
+    if (!layout.isHeldBack())
         runUntil([&] { return canvas.isSettled(); });
+    pause(3000);
+    if (wants("canvas"))
         panAndZoom(canvas);
+    if (wants("tables"))
+        searchAndSort(window);
+    if (wants("history")) {
+        editAndUndo(window.document(), canvas);
+        travel(window, canvas);
     }
-    searchAndSort(window);
+    if (wants("monitor")) {
+        receiveFiles(window.document());
+        idle();
+    }
     std::_Exit(0);
 }

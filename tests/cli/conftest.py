@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +17,10 @@ def need(path, what):
     return path
 
 
+def need_program(name):
+    return need(Path(shutil.which(name) or f"/usr/bin/{name}"), name)
+
+
 class Device:
     """One computer: its own app data, and Skein's programs run against it."""
 
@@ -26,7 +31,7 @@ class Device:
     def run(self, *arguments, stdin="", status=0, program="skein-cli"):
         command = [BIN / program, *map(str, arguments)]
         done = subprocess.run(command, input=stdin, env=self.env, capture_output=True, text=True, timeout=120)
-        assert done.returncode == status, done.stderr
+        assert done.returncode in (status if isinstance(status, tuple) else [status]), done.stderr
         return done
 
     def json(self, *arguments, **options):

@@ -1,4 +1,4 @@
-"""Runs under graph-ted-db: `new FOLDER`, `edit FOLDER SEED`, or `dump FOLDER` in the shape of Skein's dump."""
+"""Runs under graph-ted-db: `new FOLDER`, `edit FOLDER SEED`, `put FOLDER ID TURN` or `dump FOLDER`."""
 
 import base64
 import json
@@ -57,6 +57,10 @@ if __name__ == "__main__":
     command, folder = sys.argv[1], Path(sys.argv[2])
     if command == "new":
         init_graph(folder, name="case")
+    elif command == "put":
+        store = GraphStore.open(folder)
+        store.make_node(labels=[], props={"turn": int(sys.argv[4])}, record_id=sys.argv[3])
+        store.close()
     elif command == "edit":
         edit(folder, int(sys.argv[3]))
     else:

@@ -10,13 +10,15 @@ namespace {
 
 /// Devices with folders of their own, between which a test carries files.
 struct Team {
-    explicit Team(size_t size, const QString& graph)
+    /// Each member's clock is `pace` ahead of the one before.
+    Team(size_t size, const QString& graph, Micros pace = 3600 * microsPerSecond)
     {
         save(*must(Store::create(box.path("0"), {box.device("maker")})), sketch(graph));
         for (size_t member = 0; member < size; ++member) {
             box.copy("0", QString::number(member));
             Device device = box.device(QString::number(member));
-            device.now = [skew = (Micros(member) % 3 - 1) * 3600 * microsPerSecond] { return systemTime() + skew; };
+            device.now = [this, skew = Micros(member) * pace] { return (clock += 1000) + skew; };
+            device.random = [member] { return member + 1; };
             stores.push_back(must(Store::open(box.path(QString::number(member)), {device})));
         }
     }
@@ -54,6 +56,7 @@ struct Team {
         must(stores[member]->publish({}));
     }
 
+    Micros clock = systemTime() + 60 * microsPerSecond;
     Sandbox box;
     std::vector<std::unique_ptr<Store>> stores;
 };
@@ -125,7 +128,7 @@ class ConflictTest : public QObject {
 private slots:
     void anOverwrittenEditIsListedUntilItsOwnDeviceWritesItAgain()
     {
-        const Team team(2, "a");
+        Team team(2, "a");
         setValue(team[0], "a", "text", "'one\\ntwo'");
         team.deliverAll();
         setValue(team[0], "a", "text", "'ONE\\ntwo'");
@@ -142,7 +145,7 @@ private slots:
 
     void rewritingWaitsForTheWholeTransaction()
     {
-        const Team team(2, "a b");
+        Team team(2, "a b");
         setValue(team[0], "a", "x", "1");
         save(team[1], lines("{'kind':'node','id':'a','props':{'name':'a','y':2}}\n{'kind':'edge','id':'e','type':'T','"
                             "from':'a','to':'b'}"));
@@ -155,7 +158,7 @@ private slots:
 
     void theThreeClashesAreListedForEveryoneAndSettledByAnyone()
     {
-        const Team team(3, "a b>c d e");
+        Team team(3, "a b>c d e");
         setValue(team[0], "a", "x", "0");
         setValue(team[1], "a", "x", "1");
         setValue(team[0], "b", "x", "0");
@@ -176,7 +179,7 @@ private slots:
 
     void theSameImportOnTwoDevicesIsNoConflict()
     {
-        const Team team(2, "z");
+        Team team(2, "z");
         save(team[0], sketch("a>b"));
         save(team[1], sketch("a>b"));
         setValue(team[1], "a", "name", "'Ada'");
@@ -210,7 +213,7 @@ private slots:
         const unsigned seeds = std::max(qEnvironmentVariableIntValue("SKEIN_SEEDS"), 40);
         for (unsigned seed = 0; seed < seeds; ++seed) {
             std::mt19937 chance(seed);
-            const Team team(3, "0 1 2");
+            Team team(3, "0 1 2", Micros(seed % 5) * 2500 - 5000);
             EditLedger ledger;
             Conflicts followed = team.conflicts(0);
             size_t active = 3;

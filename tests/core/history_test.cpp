@@ -182,6 +182,20 @@ private slots:
         QCOMPARE(box.open("case", "other")->snapshot()->count(Kind::Node), 2U);
     }
 
+    void aRetiredColleaguesEmptiedBundleIsMadeGood()
+    {
+        const Sandbox box;
+        save(*box.create(), sketch("a>b"));
+        const QString bundle = "case/nodes/" + box.files("case/nodes").firstKey();
+        setValue(*box.open(), "a", "x", "1");
+        box.open("case", "other")->keepSeen(SIZE_MAX);
+        box.write(bundle, "");
+        box.open("case", "other")->keepSeen(SIZE_MAX);
+        must(box.open("case", "other")->putBackMissing());
+        QCOMPARE(noticeCodes(*box.open("case", "fresh")), {});
+        QCOMPARE(ids(*box.open("case", "fresh")->snapshot(), Kind::Edge), "a>b");
+    }
+
     void twoStoresAreComparedAndOneDifferenceReverted()
     {
         const Sandbox box;

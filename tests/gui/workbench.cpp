@@ -5,8 +5,11 @@
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QDropEvent>
+#include <QLabel>
 #include <QMimeData>
+#include <QPlainTextEdit>
 #include <QSettings>
+#include <QTabWidget>
 
 namespace skein::test {
 
@@ -67,7 +70,7 @@ void Workbench::drop(const QString& path)
 
 void Workbench::trigger(const QString& action)
 {
-    waitUntil([&] { return window->commands()[action]->isEnabled(); }, action);
+    waitUntil([&] { return document().edits().isEmpty() && window->commands()[action]->isEnabled(); }, action);
     window->commands()[action]->trigger();
 }
 
@@ -160,6 +163,42 @@ QString Workbench::selectedIds() const
     document().selection().forEach([&](ElementRef element) { found << toQString(graph().id(element)); });
     found.sort();
     return found.join(u' ');
+}
+
+void Workbench::doubleClick(QPoint at)
+{
+    settle();
+    QTest::mouseDClick(&canvas(), Qt::LeftButton, {}, at);
+}
+
+void Workbench::type(const QString& text) const
+{
+    waitUntil([] { return QApplication::focusWidget() != nullptr; }, "the focus");
+    QTest::keyClicks(QApplication::focusWidget(), text);
+}
+
+void Workbench::editCell(const char* view, int row, int column, const QString& text)
+{
+    settle();
+    auto& cells = find<QAbstractItemView>(view);
+    waitUntil([&] { return row < cells.model()->rowCount(); }, view);
+    cells.edit(cells.model()->index(row, column));
+    QTest::keyClicks(&find("cellEditor"), text);
+}
+
+QString Workbench::dialogText(const char* name) const
+{
+    QStringList texts;
+    for (const QLabel* label : find(name).findChildren<QLabel*>())
+        texts << label->text();
+    for (const QPlainTextEdit* lines : find(name).findChildren<QPlainTextEdit*>())
+        texts << lines->toPlainText();
+    return texts.join(u'\n');
+}
+
+void Workbench::showTab(const char* tabs, int index) const
+{
+    find<QTabWidget>(tabs).setCurrentIndex(index);
 }
 
 } // namespace skein::test

@@ -43,6 +43,16 @@ public:
     void clickNode(const char* node, Qt::KeyboardModifiers modifiers = {});
     void drag(QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {});
     QString selectedIds() const;
+    void doubleClick(QPoint at);
+    /// Types into whatever has the focus.
+    void type(const QString& text) const;
+    /// Opens the editor of a cell and types over its text.
+    void editCell(const char* view, int row, int column, const QString& text);
+    /// All the labels of the newest dialog of that name.
+    QString dialogText(const char* name = "message") const;
+    void showTab(const char* tabs, int index) const;
+    /// The store as Ben's device has it.
+    std::unique_ptr<Store> colleague() const { return box.open("case", "colleague"); }
 
     Sandbox box;
     std::unique_ptr<MainWindow> window;

@@ -63,6 +63,8 @@ CanvasView::CanvasView(Document& document, QWidget* parent)
             [this] { m_followsGraph |= m_document.graph()->count(Kind::Node) > 1; });
     connect(&layout, &LayoutKeeper::stateChanged, this, &CanvasView::updateEmptyState);
     connect(&document, &Document::graphChanged, this, [this] {
+        // Once there is a picture, changes leave the view where it is.
+        m_followsGraph &= !frame() || frame()->scene->byImportance.empty();
         updateEmptyState();
         update();
     });
@@ -380,6 +382,11 @@ void CanvasView::paintHover(QPainter& painter, const View& now) const
 
 void CanvasView::resizeEvent(QResizeEvent*)
 {
+    // A banner or a panel that comes or goes must not push the graph about.
+    const QRectF place(mapTo(window(), QPoint()), size());
+    if (std::exchange(m_windowSize, window()->size()) == window()->size() && !m_followsGraph)
+        m_camera.centre += (place.center() - m_placeInWindow.center()) / m_camera.scale;
+    m_placeInWindow = place;
     m_camera.size = size();
     redraw();
 }

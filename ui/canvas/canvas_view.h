@@ -69,6 +69,8 @@ private:
     Document& m_document;
     Camera m_camera;
     bool m_followsGraph = true;
+    QRectF m_placeInWindow;
+    QSize m_windowSize;
     NodeDrag m_drag;
     bool m_dragIsReleased = false;
     ElementRef m_hover;

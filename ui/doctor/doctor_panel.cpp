@@ -186,7 +186,7 @@ void DoctorPanel::askToRepair()
 {
     askUser(window(), tr("Repair the graph?"),
             tr("Skein will do exactly this. It keeps a backup on this device, touches no other writer's file, and Edit "
-               "> Undo takes it back."),
+               "> Undo takes back what it changes or removes."),
             {{tr("Repair"), [this] { repair(); }}}, repairsFor(m_findings.value_or(std::vector<Notice>())));
 }
 
