@@ -4,6 +4,11 @@
 
 #include <mutex>
 
+#ifdef Q_OS_LINUX
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
+
 namespace skein {
 namespace {
 
@@ -72,7 +77,14 @@ void Job::start(std::function<Delivery(ProgressSpan)> work)
 
 void Job::detach(std::function<void()> work)
 {
-    jobPool().start(std::move(work));
+    jobPool().start([work = std::move(work)] {
+#ifdef Q_OS_LINUX
+        // So that painting never waits for a core. Qt's thread priorities do nothing here.
+        constexpr int niceness = 4;
+        setpriority(PRIO_PROCESS, id_t(gettid()), niceness);
+#endif
+        work();
+    });
 }
 
 bool Job::waitForAll(std::chrono::milliseconds timeout)

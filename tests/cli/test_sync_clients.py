@@ -55,7 +55,7 @@ CLIENTS = [(kind, which) for kind in (Bisync, Mounts) for which in ("Debian's", 
 def test_three_devices_converge_and_lose_nothing(kind, which, start, device, library):
     client = start(kind, *([rclone(which)] if which else []))
     chance, python = random.Random(TURNS), library("0.1.2", "py")
-    acknowledged, on_shared, writers = {}, {}, set()
+    acknowledged, on_shared, replaced, writers = {}, {}, set(), set()
     for turn in range(TURNS):
         name = chance.choice(NAMES)
         folder, node = (
@@ -73,6 +73,10 @@ def test_three_devices_converge_and_lose_nothing(kind, which, start, device, lib
             edge = {"kind": "edge", "id": str(uuid.UUID(int=turn + 2)), "type": "T", "from": node, "to": SHARED}
             saved = device(name).apply(folder, {"kind": "node", "id": node, "props": {"turn": turn}}, edge, shared)
             writers.add(saved["revision"][-17:])
+            # A line replaces its whole element, and so whatever arrived between the dump and the apply.
+            revisions = [one["revision"] for one in device(name).json("history", folder, SHARED)]
+            before = device(name).dump(folder, "--at", revisions[revisions.index(saved["revision"]) - 1])
+            replaced |= next(one for one in before if one["id"] == SHARED)["props"].keys() - shared["props"].keys()
         acknowledged[node] = {"turn": turn}
         trouble = chance.random()
         if trouble < 0.15:
@@ -92,7 +96,8 @@ def test_three_devices_converge_and_lose_nothing(kind, which, start, device, lib
         for name in NAMES:
             views.append(device(f"fresh {time.monotonic()}").dump(client.folder(name)))
         props = {one["id"]: one["props"] for one in views[0] if one["kind"] == "node"}
-        return all(view == views[0] for view in views) and props == acknowledged | {SHARED: on_shared}
+        has_every_field = on_shared.keys() - replaced <= props.pop(SHARED).keys()
+        return all(view == views[0] for view in views) and props == acknowledged and has_every_field
 
     assert any(healed() for _ in range(6))
     ours = device("ana").dump(client.folder("ana"))
