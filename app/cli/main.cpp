@@ -1,4 +1,5 @@
 #include "app/cli/command_line.h"
+#include "app/cli/fgraph/program.h"
 
 #include <csignal>
 
@@ -8,6 +9,8 @@ int main(int argc, char** argv)
     // A limit on file size then fails the write, like a full disk, instead of killing the process.
     std::signal(SIGXFSZ, SIG_IGN);
 #endif
+    if (argc > 1 && std::string_view(argv[1]) == "fgraph")
+        return skein::fgraph::runProgram(argc - 2, argv + 2);
     skein::cli::CommandLine commands;
     skein::cli::addStoreCommands(commands);
     skein::cli::addExchangeCommands(commands);
