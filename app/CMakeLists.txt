@@ -6,3 +6,8 @@ target_precompile_headers(skein-cli PRIVATE ${SKEIN_CORE_HEADERS} <nlohmann/json
 
 add_executable(skein WIN32 MACOSX_BUNDLE window/main.cpp)
 target_link_libraries(skein PRIVATE skein_ui)
+
+if(SKEIN_TESTS)
+    add_executable(skein-fgraph-driver ${PROJECT_SOURCE_DIR}/tests/fgraph/driver.cpp)
+    target_link_libraries(skein-fgraph-driver PRIVATE skein_storage)
+endif()
