@@ -146,19 +146,25 @@ private:
 
     Rows select()
     {
-        if (m_request.index == "vaet")
-            m_conditions += " AND t=0";
+
         if (!m_seek.empty()) {
             m_conditions += " AND (" + m_order + ")>(?,?,?,?,?,?,?)";
             m_arguments.insert(m_arguments.end(), m_seek.begin(), m_seek.end());
         }
-        std::string events = "SELECT *,tx AS event_tx,1 AS added FROM fgraph_facts WHERE +tx<=?1";
-        if (m_request.source == "history")
-            events += " UNION ALL SELECT *,rx,0 FROM fgraph_facts WHERE +rx<=?1";
-        else if (m_view.sql().number("SELECT 1 FROM fgraph_facts WHERE rx>?", m_basis))
-            events += " AND (+rx IS NULL OR +rx>?1)";
+        const bool isHistory = m_request.source == "history";
+        const bool isLive = !isHistory && !m_view.sql().number("SELECT 1 FROM fgraph_facts WHERE rx>?", m_basis);
+        // Two of the indices hold only live facts.
+        std::string facts = " FROM fgraph_facts ";
+        if (isLive || m_request.index == "avet")
+            facts += "INDEXED BY fgraph_" + m_request.index;
+        else if (m_request.index == "eavt")
+            facts += "INDEXED BY fgraph_hist";
+        facts += m_request.index == "vaet" ? " WHERE t=0 AND " : " WHERE ";
+        std::string events = "SELECT *,tx AS event_tx,1 AS added" + facts + "+tx<=?1";
+        if (isHistory)
+            events += " UNION ALL SELECT *,rx,0" + facts + "+rx<=?1";
         else
-            events += " AND rx IS NULL"; // which lets SQLite use the indices of live facts
+            events += isLive ? " AND rx IS NULL" : " AND (+rx IS NULL OR +rx>?1)";
         Rows rows = m_view.sql().select(
             "SELECT * FROM (" + events + ") WHERE 1" + m_conditions + " ORDER BY " + m_order + " LIMIT ?", m_basis);
         for (const Atom& argument : m_arguments)

@@ -142,10 +142,15 @@ Atom View::atom(const Json& value, const Declaration& declared) const
 
 std::string View::visibleFactsSql(std::string_view columns, std::string_view rest)
 {
-    // The plus signs keep SQLite from choosing the indices on time.
+    // Left to itself, SQLite scans a whole attribute to find one entity's value, because that index has every column.
+    const char* index = rest.starts_with("e=")  ? "INDEXED BY fgraph_hist"
+                        : rest.starts_with('a') ? "INDEXED BY fgraph_avet"
+                                                : "";
     return std::string("SELECT ")
         .append(columns)
-        .append(" FROM fgraph_facts WHERE +tx<=?1 AND (+rx IS NULL OR +rx>?1) AND ")
+        .append(" FROM fgraph_facts ")
+        .append(index)
+        .append(" WHERE +tx<=?1 AND (+rx IS NULL OR +rx>?1) AND ")
         .append(rest);
 }
 

@@ -37,7 +37,8 @@ public:
     /// A value to look for, which creates nothing and must suit the declaration.
     Atom atom(const Json& value, const Declaration& declared = {}) const;
 
-    /// Selects from the facts that are true in this view. Parameters in `rest` start at ?2.
+    /// Selects from the facts that are true in this view. Parameters in `rest` start at ?2,
+    /// and its first column, e or a, chooses the index.
     template <class... Arguments>
     Rows select(std::string_view columns, std::string_view rest, const Arguments&... arguments) const
     {

@@ -138,3 +138,12 @@ def test_a_search_result_is_capped():
     result = run_steps([{"tx": large}, {"search": {"text": 'needle"*'}}])[1]["result"]
     assert result["truncated"]
     assert [hit["matched"] for hit in result["hits"]] == [[], []]
+
+
+def test_joins_and_shapes_do_not_scan_an_attribute_for_each_entity():
+    people = [{"x/n": n, "x/m": -n, "fgraph/shape": {"ref": "s"}} for n in range(20_000)]
+    join = {"find": [["count", "?m"]], "where": [["?e", "x/n", "_"], ["?e", "x/m", "?m"]]}
+    start = time.monotonic()
+    answers = run_steps([{"shape": {"name": "s", "required": ["x/n"]}}, {"tx": people}, {"q": join}, {"doctor": 1}])
+    assert answers[2]["result"]["rows"] == [[20_000]]
+    assert time.monotonic() - start < 15

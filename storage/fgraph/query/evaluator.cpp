@@ -86,7 +86,10 @@ Cell Evaluator::cellOf(const Term& term, const Binding& binding, bool isEntity)
 
 Rows Evaluator::selectCandidates(Id entity, Id attribute, const Atom* value, Id tx) const
 {
-    std::string sql = "SELECT * FROM fgraph_facts WHERE +tx<=?1";
+    std::string sql = "SELECT * FROM fgraph_facts";
+    if (entity || value)
+        sql += value ? " INDEXED BY fgraph_avet" : " INDEXED BY fgraph_hist";
+    sql += " WHERE +tx<=?1";
     sql += m_query.readsHistory ? "" : " AND (+rx IS NULL OR +rx>?1)";
     sql += entity ? " AND e=?2" : "";
     sql += attribute ? " AND a=?3" : "";
