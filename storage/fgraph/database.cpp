@@ -4,9 +4,30 @@
 #include "storage/fgraph/fact_table.h"
 #include "storage/graph/timestamp.h"
 
+#include <QDeadlineTimer>
 #include <QFileInfo>
 
+#include <thread>
+
 namespace skein::fgraph {
+namespace {
+
+/// SQLite does not wait for this lock, which two programs creating one file both want.
+void useWriteAheadLog(Connection& sql)
+{
+    for (const QDeadlineTimer deadline(busyTimeout);; std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
+        try {
+            if (Rows mode = sql.select("PRAGMA journal_mode=WAL"); mode.next() && mode.bytes(0) == "wal")
+                return;
+            fail(Fault::Io, "This file system does not support SQLite's write-ahead log.");
+        } catch (const Failure& failure) {
+            if (failure.fault() != Fault::Conflict || deadline.hasExpired())
+                throw;
+        }
+    }
+}
+
+} // namespace
 
 Database::Database(const QString& path, const Settings& settings) : m_path(path), m_settings(settings)
 {
@@ -31,8 +52,8 @@ Database::Database(const QString& path, const Settings& settings) : m_path(path)
     }
     m_sql->setCheckpointOnClose(true);
     m_sql->runScript("PRAGMA synchronous=FULL; PRAGMA wal_autocheckpoint=1000; PRAGMA secure_delete=ON");
-    if (Rows mode = m_sql->select("PRAGMA journal_mode=WAL"); !isInMemory() && (!mode.next() || mode.bytes(0) != "wal"))
-        fail(Fault::Io, "This file system does not support SQLite's write-ahead log.");
+    if (!isInMemory())
+        useWriteAheadLog(*m_sql);
     if (!isInitialised)
         atomically([this] { writeGenesis(); });
 }

@@ -20,8 +20,9 @@ const Kind& heldOrEmpty(const Variant& variant)
 template <class Members>
 auto placeOfKey(Members& members, std::string_view key)
 {
-    return std::lower_bound(members.begin(), members.end(), key,
-                            [](const Json::Member& member, std::string_view sought) { return member.key < sought; });
+    return std::lower_bound(
+        members.begin(), members.end(), key,
+        [](const Json::Member& member, std::string_view sought) { return member.key.compare(sought) < 0; });
 }
 
 const Json& absentJson()

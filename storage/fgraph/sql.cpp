@@ -135,7 +135,7 @@ Connection::Connection(const QString& path, Access access)
         sqlite3_close(m_handle);
         fail(Fault::Io, Json(path.toStdString()).brief(), " cannot be opened as a database.");
     }
-    sqlite3_busy_timeout(m_handle, 5000);
+    sqlite3_busy_timeout(m_handle, int(busyTimeout.count()));
     sqlite3_db_config(m_handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
     sqlite3_progress_handler(
         m_handle, 1000, [](void* progress) { return int(static_cast<ProgressSpan*>(progress)->isCancelled()); },

@@ -4,6 +4,7 @@
 #include "storage/fgraph/failure.h"
 #include "storage/progress.h"
 
+#include <chrono>
 #include <map>
 #include <memory>
 
@@ -11,6 +12,8 @@ struct sqlite3;
 struct sqlite3_stmt;
 
 namespace skein::fgraph {
+
+constexpr std::chrono::milliseconds busyTimeout{5000};
 
 struct Blob {
     std::string_view bytes;

@@ -1,9 +1,13 @@
 """What the conformance cases and the random steps do not reach."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import pytest
 from fgraph_support import ENV, OURS, Cli, records, run_steps
@@ -53,7 +57,6 @@ def test_follow_sees_later_commits(db):
 
 
 def test_concurrent_writers_all_commit(db):
-    db("init")
     writers = [subprocess.Popen(db.words("add", {"a/b": n}), stdout=subprocess.DEVNULL, env=ENV) for n in range(8)]
     assert [writer.wait() for writer in writers] == [0] * 8
     assert len({event["at"] for event in records(db.text("tail"))}) == 8
@@ -147,3 +150,19 @@ def test_joins_and_shapes_do_not_scan_an_attribute_for_each_entity():
     answers = run_steps([{"shape": {"name": "s", "required": ["x/n"]}}, {"tx": people}, {"q": join}, {"doctor": 1}])
     assert answers[2]["result"]["rows"] == [[20_000]]
     assert time.monotonic() - start < 15
+
+
+def test_reading_where_nothing_can_be_written():
+    # Root may write anywhere, so it reads as another user, who needs a folder and a program within reach.
+    reader = {"user": 65534} if os.geteuid() == 0 else {}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        db = Cli(folder / "facts.fgraph", [shutil.copy(OURS[0], folder), "fgraph"])
+        db("add", {"id": "ada", "p/name": "Ada"})
+        folder.chmod(0o555)
+        assert db("get", "ada", **reader) == {"p/name": "Ada"}
+        assert db("doctor", **reader)["ok"]
+        folder.chmod(0o755)
+        (folder / "facts.fgraph-wal").write_bytes(b"changes that a reader must not ignore")
+        folder.chmod(0o555)
+        assert db.error("get", "ada", **reader) == "FormatError"

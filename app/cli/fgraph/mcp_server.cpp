@@ -29,6 +29,9 @@ Json rpcResult(Json result)
 std::string boundedResultText(const Json& result)
 {
     std::string text = result.canonical();
+    if (text.size() > maxMcpResultBytes && result["data"]["status"].is("applied"))
+        fail(Fault::TooLarge, "This was committed as transaction ", result["basis_tx"].canonical(),
+             ", but its report is over 256 KiB.");
     if (text.size() > maxMcpResultBytes)
         fail(Fault::TooLarge, "The answer would be over 256 KiB. Ask for less, or for smaller pages.");
     return text;

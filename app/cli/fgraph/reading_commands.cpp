@@ -60,8 +60,14 @@ void runTailCommand(Invocation& call)
         writeEvents(view, since, std::cout);
         since = view.basis();
     };
-    for (writeNewEvents(); follows; writeNewEvents())
+    writeNewEvents();
+    if (!follows)
+        return;
+    // Until it is interrupted, or its output is closed.
+    while (true) {
         std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        writeNewEvents();
+    }
 }
 
 void runBackupCommand(Invocation& call)
