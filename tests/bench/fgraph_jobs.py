@@ -59,7 +59,9 @@ def measure(title: str, target: int, store: Path | None, words: Words, with_peer
     ours = best(lambda: attempt(OURS))
     result = f"{ours.seconds:.3f} s, {ours.megabytes:.0f} MB"
     if with_peers:
-        theirs = best(lambda: attempt([PEER]), 3 if store else 2)
+        theirs = attempt([PEER])
+        if theirs.seconds < 15:
+            theirs = min(theirs, best(lambda: attempt([PEER]), 2), key=lambda one: one.seconds)
         if theirs.output != ours.output:
             sys.exit(f"{title}: the two implementations disagree")
         result += f"; Python {theirs}; {theirs.seconds / ours.seconds:.1f} times (target {target})"
