@@ -51,7 +51,7 @@ Database::Database(const QString& path, const Settings& settings) : m_path(path)
         return;
     }
     m_sql->setCheckpointOnClose(true);
-    m_sql->runScript("PRAGMA synchronous=FULL; PRAGMA wal_autocheckpoint=1000; PRAGMA secure_delete=ON");
+    m_sql->runScript("PRAGMA synchronous=FULL; PRAGMA wal_autocheckpoint=10000; PRAGMA secure_delete=ON");
     if (!isInMemory())
         useWriteAheadLog(*m_sql);
     if (!isInitialised)
@@ -140,6 +140,13 @@ void Database::requireWritable() const
 {
     if (m_settings.access != Access::Write)
         fail(Fault::ReadOnly, "This database is open for reading only.");
+}
+
+std::optional<Access> Database::secondReaderAccess() const
+{
+    if (isInMemory() || isWriting())
+        return std::nullopt;
+    return m_settings.access == Access::Immutable ? Access::Immutable : Access::Read;
 }
 
 void Database::atomically(const std::function<void()>& work)

@@ -37,6 +37,8 @@ public:
     void atomically(const std::function<void()>& work);
     bool isWriting() const { return m_writeDepth > 0; }
     void requireWritable() const;
+    /// How another thread can read the same state, unless only this connection can see it.
+    std::optional<Access> secondReaderAccess() const;
 
 private:
     friend class View;

@@ -16,14 +16,16 @@ std::vector<std::string> integrityMessages(Connection& sql)
 /// SQLite's own check takes as long as all the others, so it gets a connection and a core of its own if it can.
 std::future<std::vector<std::string>> startIntegrityCheck(Database& database)
 {
-    if (database.isInMemory() || database.isWriting())
+    const auto access = database.secondReaderAccess();
+    if (!access)
         return std::async(std::launch::deferred, [&] { return integrityMessages(database.sql()); });
-    const Access access = database.settings().access == Access::Immutable ? Access::Immutable : Access::Read;
-    return std::async(std::launch::async, [path = database.path(), access, progress = database.sql().progress()] {
-        Database second(path, {access});
-        const CancelScope cancellable(second, progress);
-        return integrityMessages(second.sql());
-    });
+
+    return std::async(std::launch::async,
+                      [path = database.path(), access = *access, progress = database.sql().progress()] {
+                          Database second(path, {access});
+                          const CancelScope cancellable(second, progress);
+                          return integrityMessages(second.sql());
+                      });
 }
 
 } // namespace

@@ -159,27 +159,6 @@ std::vector<Fact> View::factsOf(Id entity) const
     return facts("e=?2 ORDER BY a,tx,id", entity);
 }
 
-void View::scanFacts(Id since, const std::function<void(const Fact&)>& visit) const
-{
-    Fact fact;
-    const auto visitAll = [&](Rows rows) {
-        while (rows.next()) {
-            readFact(sql(), rows, fact);
-            if (fact.rx > m_basis)
-                fact.rx = 0;
-            if (fact.tx <= m_basis)
-                visit(fact);
-        }
-    };
-    if (since < genesisTx) {
-        visitAll(sql().select("SELECT * FROM fgraph_facts ORDER BY id"));
-        return;
-    }
-    visitAll(sql().select("SELECT * FROM fgraph_facts WHERE tx>? AND tx<=? ORDER BY tx,id", since, m_basis));
-    visitAll(
-        sql().select("SELECT * FROM fgraph_facts WHERE rx>?1 AND rx<=?2 AND +tx<=?1 ORDER BY rx,id", since, m_basis));
-}
-
 Json View::render(const Atom& value) const
 {
     return value.toWire([this](Id id) { return ids().label(id); });

@@ -166,3 +166,10 @@ def test_reading_where_nothing_can_be_written():
         (folder / "facts.fgraph-wal").write_bytes(b"changes that a reader must not ignore")
         folder.chmod(0o555)
         assert db.error("get", "ada", **reader) == "FormatError"
+
+
+def test_a_scan_shared_between_threads_keeps_every_fact_in_order(db):
+    steps = [{"tx": [{"x/n": n} for n in range(start, start + 26_000)]} for start in (0, 26_000)]
+    run_steps(steps, db.path)
+    facts = [record["fact"] for record in records(db.text("snapshot")) if "fact" in record]
+    assert [fact[2] for fact in facts if fact[1] == "x/n"] == list(range(52_000))
