@@ -30,6 +30,9 @@ add_executable(skein-window-bench bench/window_bench.cpp)
 target_link_libraries(skein-window-bench PRIVATE skein_ui)
 
 
+add_executable(skein-fgraph-driver fgraph/driver.cpp)
+target_link_libraries(skein-fgraph-driver PRIVATE skein_storage)
+
 add_executable(skein-year-bench bench/year_bench.cpp)
 target_link_libraries(skein-year-bench PRIVATE skein_storage)
 

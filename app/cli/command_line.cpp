@@ -40,6 +40,7 @@ CommandLine::CommandLine() : m_app(std::make_unique<CLI::App>("Skein's graphs, f
 {
     m_app->require_subcommand(1);
     m_app->fallthrough();
+    m_app->footer("skein-cli fgraph --help lists the commands for fgraph files.");
     m_app->set_version_flag("--version", "skein-cli " SKEIN_VERSION);
     m_app->add_flag("--json", m_json, "Print the result as one JSON value");
     auto* moved =

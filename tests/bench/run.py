@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import fgraph_jobs
 import graphs
 from harness import BIN, CLI, ROOT, WORK, Run, best, fresh, made, on_screen, report, run
 
@@ -151,6 +152,7 @@ JOBS = {
     "monitor": bench_monitor,
     "year": bench_year,
     "scale": bench_scale,
+    "fgraph": fgraph_jobs.bench_fgraph,
 }
 
 if __name__ == "__main__":
