@@ -86,7 +86,8 @@ QString cutTo(const QString& text, qsizetype longest)
 std::string_view nodeName(const Snapshot& graph, Index node, std::string& scratch)
 {
     if (const Version* version = lastContentOf(graph, {Kind::Node, node})) {
-        for (const Name key : nameKeys()) {
+        for (size_t choice = 0; choice <= nameKeys().size(); ++choice) {
+            const Name key = choice < nameKeys().size() ? nameKeys()[choice] : nameKeyOf(version->content());
             auto value = version->content().find(key);
             if (value && hasItems(value->kind()) && value->kind() != ValueKind::Map && !value->text().empty())
                 value = value->items().front();
@@ -106,7 +107,15 @@ Name nameKeyOf(ContentView content)
 {
     const auto* key =
         std::find_if(nameKeys().begin(), nameKeys().end(), [&](Name one) { return content.find(one).has_value(); });
-    return key == nameKeys().end() ? keys::name() : *key;
+    if (key != nameKeys().end())
+        return *key;
+    // Keys with a namespace, such as "person/name".
+    for (const Property& property : content) {
+        if (const std::string_view text = property.key.text();
+            text.ends_with("/name") || text.ends_with("/title") || text.ends_with("/label"))
+            return property.key;
+    }
+    return keys::name();
 }
 
 QString displayName(const Snapshot& graph, ElementRef element)

@@ -100,6 +100,8 @@ ElementDetails ElementDetails::of(const Snapshot& graph, const Selection& select
     details.provenance =
         (author.isEmpty() ? QObject::tr("Changed on %1").arg(displayTime(version.time))
                           : QObject::tr("Changed by %1 on %2").arg(displayAuthor(author), displayTime(version.time)));
+    if (const Name source = graph.origin(version).source; !source.isEmpty())
+        details.provenance += QObject::tr(", from %1").arg(inQuotes(onOneLine(toQString(source.text()))));
     for (const ElementRef vector : graph.vectorsOf(graph.uuid(element)))
         details.vectors.push_back(
             {graph.version(vector).type(), graph.content(vector).find(keys::value()).value_or(ValueView())});

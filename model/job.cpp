@@ -1,10 +1,12 @@
 #include "model/job.h"
+#include "storage/parallel.h"
 
 #include <QThreadPool>
 
 #include <mutex>
 
 #ifdef Q_OS_LINUX
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #endif
@@ -16,6 +18,11 @@ QThreadPool& jobPool()
 {
     // Never destroyed, since that would wait for its threads; and roomy, so that stuck ones starve nobody.
     static QThreadPool* pool = [] {
+
+#ifdef __GLIBC__
+        // Each arena keeps what it has freed, and by default every thread gets its own.
+        mallopt(M_ARENA_MAX, int(workerCount()) + 1);
+#endif
         auto* made = new QThreadPool;
         made->setMaxThreadCount(256);
         return made;

@@ -33,6 +33,10 @@ const NoticeKind& Notice::kind() const
          QT_TR_NOOP("Something that belongs to the graph is not in the folder."),
          QT_TR_NOOP(
              "Wait for the sync client, or ask the writer to open the graph in Skein, which puts their files back.")},
+        {"diverged", Error, "conflict-copy", QT_TR_NOOP("Changed in two places"),
+         QT_TR_NOOP("Another version of the file has changes that this device lacks, or lacks some of ours. Nothing is "
+                    "overwritten."),
+         QT_TR_NOOP("Compare the two, then merge them from the Store menu or with “skein-cli merge”.")},
         {"damaged-record", Error, "unknown", QT_TR_NOOP("Damaged record"),
          QT_TR_NOOP("A node or edge, or a change to one, is left out."),
          QT_TR_NOOP("Ask the writer to open the graph in Skein, or get an earlier version of the file from your cloud "
@@ -53,9 +57,19 @@ const NoticeKind& Notice::kind() const
         {"restored", Note, nullptr, QT_TR_NOOP("Files put back"),
          QT_TR_NOOP("A sync client lost or rolled back this device's files, and Skein restored them."),
          QT_TR_NOOP("If it happens again, check the sync client for errors.")},
+        {"damaged-file", Error, nullptr, QT_TR_NOOP("Damaged file"),
+         QT_TR_NOOP("Some facts, or the record of how they came, do not add up."),
+         QT_TR_NOOP("Go back to a backup or a snapshot. Keep this file until you have compared the two.")},
         {"bad-signature", Error, nullptr, QT_TR_NOOP("Signature does not hold"),
          QT_TR_NOOP("The file was changed or renamed after it was signed. Its records are still part of the graph."),
          QT_TR_NOOP("Ask its writer whether the records are theirs.")},
+        {"stale-index", Warning, nullptr, QT_TR_NOOP("Search index out of step"),
+         QT_TR_NOOP("Data that is derived from the facts does not match them. The facts are whole."),
+         QT_TR_NOOP("Repair builds it afresh.")},
+        {"broken-rule", Warning, nullptr, QT_TR_NOOP("Facts that break the schema"),
+         QT_TR_NOOP("Some entities do not fit their shapes or their attributes' declarations, so edits of them may be "
+                    "refused."),
+         QT_TR_NOOP("The Schema panel lists them.")},
         {"future-clock", Warning, nullptr, QT_TR_NOOP("Changes dated in the future"),
          QT_TR_NOOP(
              "A device's clock was wrong. Later edits have to be dated later still, so times in the history are off."),

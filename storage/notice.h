@@ -16,6 +16,7 @@ enum class NoticeCode {
     TornTail,
     Arriving,
     Missing,
+    Diverged,
     DamagedRecord,
     JunkLine,
     DanglingEdges,
@@ -23,7 +24,10 @@ enum class NoticeCode {
     AppData,
     Restored,
     // Only a check finds these.
+    DamagedFile,
     BadSignature,
+    StaleIndex,
+    BrokenRule,
     FutureClock,
     RefusedName,
     UnregisteredWriter,

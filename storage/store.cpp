@@ -1,5 +1,6 @@
 #include "storage/store.h"
 
+#include "storage/fgraph/store/fact_store.h"
 #include "storage/folder/folder_store.h"
 
 #include <QDir>
@@ -12,12 +13,16 @@ Result<std::unique_ptr<Store>> Store::open(const QString& path, const OpenOption
     const QString absolute = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
     SKEIN_TRY(options.device.files->size(absolute));
     const QString canonical = QFileInfo(absolute).canonicalFilePath();
-    return FolderStore::open(canonical.isEmpty() ? absolute : canonical, options, progress);
+    const QString real = canonical.isEmpty() ? absolute : canonical;
+    return fgraph::FactStore::suits(*options.device.files, real) ? fgraph::FactStore::open(real, options, progress)
+                                                                 : FolderStore::open(real, options, progress);
 }
 
 Result<std::unique_ptr<Store>> Store::create(const QString& path, const CreateOptions& options)
 {
-    SKEIN_TRY(FolderStore::create(QDir::cleanPath(QFileInfo(path).absoluteFilePath()), options));
+    const QString absolute = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    SKEIN_TRY(options.format == u"fgraph" ? fgraph::FactStore::create(absolute, options)
+                                          : FolderStore::create(absolute, options));
     return open(path, {options.device});
 }
 

@@ -32,6 +32,7 @@ struct CreateOptions {
     Device device = Device::current();
     QString name = {};     // the file's name if empty
     int formatVersion = 0; // the newest if 0
+    QString format = {};   // a folder if empty
 };
 
 struct Commit {
@@ -50,6 +51,8 @@ struct Repair {
 /// Works out an edit from the graph as it is at the moment of writing.
 using Edit = std::function<Result<ChangeSet>(const Snapshot&)>;
 
+class FactFile;
+
 /// A graph on disk, in any format. Any thread may call it. commit() touches only this device's app data,
 /// so it never waits for refresh() or publish(), which block for as long as the store's own disk does.
 class Store {
@@ -61,6 +64,9 @@ public:
     static Result<std::unique_ptr<Store>> create(const QString& path, const CreateOptions& options = {});
 
     virtual ~Store() = default;
+
+    /// The powers of an fgraph file; null for other formats.
+    virtual FactFile* facts() { return nullptr; }
 
     virtual StoreInfo info() const = 0;
     virtual SnapshotPtr snapshot() const = 0;

@@ -44,7 +44,7 @@ struct NewArguments {
 void describeNew(Command& command, NewArguments& arguments)
 {
     command.required("STORE", arguments.store, "Where to make it")
-        .optional("--format", arguments.format, "The kind of store", {"folder"})
+        .optional("--format", arguments.format, "The kind of store", {"folder", "fgraph"})
         .optional("--format-version", arguments.version, "2 suits graph-ted-db before 0.1.2; 4 by default", {"2", "4"})
         .optional("--name", arguments.name, "The graph's name; the folder's by default");
 }
@@ -52,7 +52,8 @@ void describeNew(Command& command, NewArguments& arguments)
 Status runNew(CommandLine& commands, const NewArguments& arguments)
 {
     SKEIN_LET(store, commands.create(arguments.store, {.name = toQString(arguments.name),
-                                                       .formatVersion = toQString(arguments.version).toInt()}));
+                                                       .formatVersion = toQString(arguments.version).toInt(),
+                                                       .format = toQString(arguments.format)}));
     return printInfo(commands, *store);
 }
 

@@ -34,6 +34,10 @@ public:
     /// The positions of the revisions that pass, oldest first.
     std::vector<Index> matching(const TimelineFilter& filter) const;
     Stamp firstStampOf(const Revision& revision) const { return m_graph->stamp(versionOf(m_entries[revision.first])); }
+    Name sourceOf(const Revision& revision) const
+    {
+        return m_graph->origin(versionOf(m_entries[revision.first])).source;
+    }
     /// What it did, in words.
     QString summary(const Revision& revision) const;
     /// Where history is incomplete, or nothing.

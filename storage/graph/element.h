@@ -63,6 +63,7 @@ struct Origin {
     uint64_t schema = 1;
     uint64_t transaction = 0; // 0 where the record names none
     uint64_t transactionSize = 0;
+    Name source = {}; // where the facts came from, in formats that say
 
     friend bool operator==(const Origin&, const Origin&) = default;
     template <class Hash>

@@ -66,6 +66,14 @@ GraphBuilder::Added GraphBuilder::add(const Record& record)
     return {version, true};
 }
 
+void GraphBuilder::addInLine(Record record)
+{
+    const ElementRef element = m_graph.find(record.change.kind, record.change.id);
+    if (const Index latest = m_graph.winner(element); latest != noIndex)
+        record.replaces = m_graph.stamp(m_graph.table(element.kind).versions[latest]);
+    add(record);
+}
+
 void GraphBuilder::prefetch(const Change& later, const Change& sooner) const
 {
     const ElementTable& nodes = m_graph.table(Kind::Node);

@@ -28,6 +28,8 @@ public:
     std::error_code close();
 
     static std::error_code rename(const QString& from, const QString& to, bool replace);
+    /// Whether another process has this SQLite file open. Never call it while this process has.
+    static bool isOpenInSqlite(const QString& path);
     static std::error_code makeDirectory(const QString& path, bool isPrivate);
     static std::error_code syncDirectory(const QString& path);
 

@@ -132,4 +132,14 @@ std::error_code NativeFile::syncDirectory(const QString& path)
     return unsupported ? std::error_code() : error;
 }
 
+bool NativeFile::isOpenInSqlite(const QString& path)
+{
+    NativeFile file;
+    struct flock range {};
+    range.l_type = F_WRLCK;
+    range.l_start = 0x40000000; // SQLite's lock page
+    range.l_len = 512;
+    return !file.open(path, Mode::Read) && fcntl(int(file.m_handle), F_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+}
+
 } // namespace skein

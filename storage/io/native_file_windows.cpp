@@ -123,4 +123,14 @@ std::error_code NativeFile::syncDirectory(const QString&)
     return {};
 }
 
+bool NativeFile::isOpenInSqlite(const QString& path)
+{
+    const HANDLE handle =
+        CreateFileW(path.toStdWString().c_str(), GENERIC_READ, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0, nullptr);
+    if (handle == INVALID_HANDLE_VALUE)
+        return GetLastError() == ERROR_SHARING_VIOLATION;
+    CloseHandle(handle);
+    return false;
+}
+
 } // namespace skein

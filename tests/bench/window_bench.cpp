@@ -99,23 +99,27 @@ void searchAndSort(MainWindow& window)
 
 class PaintWatch : public QObject {
 public:
-    explicit PaintWatch(QWidget& widget) { widget.installEventFilter(this); }
-    int paints = 0;
+    PaintWatch(QWidget& widget, const Document& document) : m_document(document) { widget.installEventFilter(this); }
+    SnapshotPtr painted; // the graph at the last paint
 
 protected:
     bool eventFilter(QObject*, QEvent* event) override
     {
-        paints += event->type() == QEvent::Paint;
+        if (event->type() == QEvent::Paint)
+            painted = m_document.graph();
         return false;
     }
+
+private:
+    const Document& m_document;
 };
 
 void editAndUndo(Document& document, CanvasView& canvas)
 {
-    PaintWatch watch(canvas);
+    PaintWatch watch(canvas, document);
     for (Index edit = 0; edit < 24; ++edit) {
         const SnapshotPtr before = document.graph();
-        std::optional<int> paintsBefore;
+
         const auto act = [&] {
             if (edit % 4 == 0)
                 addNode(document, "New", canvas.camera().pointAt({300.0 + 20 * edit, 200}));
@@ -126,9 +130,7 @@ void editAndUndo(Document& document, CanvasView& canvas)
             else
                 connectNodes(document, edit, edit + 100);
         };
-        const QObject context;
-        QObject::connect(&document, &Document::graphChanged, &context, [&] { paintsBefore = watch.paints; });
-        measure("edit-shown", act, [&] { return paintsBefore && watch.paints > *paintsBefore; });
+        measure("edit-shown", act, [&] { return watch.painted != before && watch.painted == document.graph(); });
         runUntil([&] { return canvas.isSettled(); });
     }
     for (int step = 0; step < 4; ++step)

@@ -66,7 +66,9 @@ CanvasView::CanvasView(Document& document, QWidget* parent)
         // Once there is a picture, changes leave the view where it is.
         m_followsGraph &= !frame() || frame()->scene->byImportance.empty();
         updateEmptyState();
-        update();
+        // Now, before the other views set every core to work.
+        if (m_document.isEditable())
+            repaint();
     });
     connect(&document, &Document::showingChanged, this, [this] {
         // Positions stay steady on screen while time moves.

@@ -32,6 +32,10 @@ void FrameSource::start()
     const LayoutKeeper& layout = m_document.layout();
     if (!layout.placement() || wish.first.camera.size.isEmpty())
         return;
+    // Another moment is on its way, and will ask for its own frame.
+    if (m_frame && m_frame->scene->graph == layout.placedGraph() && !m_document.showing().isPresent() &&
+        (m_document.isTravelling() || layout.placedGraph() != m_document.graph()))
+        return;
     const DiffPtr& diff = m_document.diff();
     const auto render = [graph = layout.placedGraph(),
                          diff = diff && diff->joined == layout.placedGraph() ? diff : nullptr,

@@ -1,6 +1,7 @@
 #include "ui/history/timeline_page.h"
 
 #include "model/display_text.h"
+#include "storage/wording.h"
 #include "ui/icons.h"
 #include "ui/widgets/plain_widgets.h"
 
@@ -167,8 +168,10 @@ void TimelinePage::present(Listing listing)
     const Listing before = std::exchange(m_listing, std::move(listing));
     m_list->setRows(m_listing.size(), [listing = m_listing](size_t row) -> LazyList::Row {
         const Revision& revision = listing[listing.size() - 1 - row];
+        const Name source = listing.timeline->sourceOf(revision);
         return {iconFor(revision), listing.timeline->summary(revision),
-                displayAuthor(revision.author) + QStringLiteral(" · ") + displayTime(revision.stamp.time)};
+                displayAuthor(revision.author) + QStringLiteral(" · ") + displayTime(revision.stamp.time) +
+                    (source.isEmpty() ? QString() : QStringLiteral(" · ") + onOneLine(toQString(source.text())))};
     });
     m_chart->present(m_listing.activity);
     m_gaps->setText(m_listing.timeline ? m_listing.timeline->gaps() : QString());

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "storage/store.h"
+
+namespace skein {
+
+namespace fgraph {
+class Database;
+class View;
+} // namespace fgraph
+
+/// What an fgraph file can do beyond a Store. Any thread. The callbacks may throw fgraph::Failure.
+class FactFile {
+public:
+    virtual ~FactFile() = default;
+
+    virtual Status read(const std::function<void(const fgraph::View&)>& look, ProgressSpan progress) = 0;
+
+    /// Until the user says that the file's folder is not synced, work goes on in a local copy.
+    virtual bool worksInPlace() const = 0;
+    virtual Status setWorksInPlace(bool inPlace) = 0;
+
+    /// Versions of the file that have gone their own way, named as in their notices.
+    virtual QStringList rivals() const = 0;
+    virtual Result<SnapshotPtr> graphOfRival(const QString& rival) = 0;
+    /// Takes in every rival's events, and publishes the result.
+    virtual Status mergeRivals(ProgressSpan progress) = 0;
+    /// Goes on from that version alone. This device's is kept in app data.
+    virtual Status adoptRival(const QString& rival) = 0;
+
+    /// Deletes every fact about the nodes and their edges for good. Open the store again afterwards.
+    virtual Status excise(const std::vector<Uuid>& nodes, const std::vector<Uuid>& edges) = 0;
+};
+
+} // namespace skein

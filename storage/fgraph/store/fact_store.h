@@ -1,0 +1,81 @@
+#pragma once
+
+#include "storage/fact_file.h"
+#include "storage/fgraph/store/fact_loader.h"
+#include "storage/fgraph/store/view_log.h"
+#include "storage/fgraph/store/working_copy.h"
+#include "sync/change_hint.h"
+
+#include <mutex>
+
+namespace skein::fgraph {
+
+/// An fgraph file as a graph. docs/fgraph-stores.md describes it.
+class FactStore : public Store, public FactFile {
+public:
+    /// Whether the path is a SQLite file, or is named as an fgraph one.
+    static bool suits(FileSystem& files, const QString& path);
+    static Result<std::unique_ptr<Store>> open(const QString& path, const OpenOptions& options, ProgressSpan progress);
+    static Status create(const QString& path, const CreateOptions& options);
+
+    FactStore(Device device, StoreInfo info);
+
+    FactFile* facts() override { return this; }
+    StoreInfo info() const override { return m_info; }
+    SnapshotPtr snapshot() const override;
+    std::vector<Notice> notices() const override;
+    std::vector<Name> ownWriters() const override;
+    Frontier frontier(const Snapshot& graph) const override;
+    Result<Commit> commit(const Edit& edit, Name author, ProgressSpan progress) override;
+    bool hasUnpublished() const override;
+    Status publish(ProgressSpan progress) override;
+    Status refresh(ProgressSpan progress) override;
+    bool mayHaveChanged() override;
+    void keepSeen(size_t mostVersions) override;
+
+    // The file travels whole, so nothing of it is ever fetched, lost or put back in part.
+    Status restoreOwnWork() override { return {}; }
+    Status download(ProgressSpan progress) override { return refresh(progress); }
+    Status putBackMissing() override { return {}; }
+
+    Result<std::vector<Notice>> check(ProgressSpan progress) override;
+    Result<Repair> repair(const std::vector<Notice>& findings, Name author) override;
+    Status swapBackup(const QString&) override { return {}; }
+    Status checkCompactable() override;
+    Status compact(ProgressSpan) override { return checkCompactable(); }
+    Status purge(const Erasures& erasures, ProgressSpan progress) override;
+
+    Status read(const std::function<void(const View&)>& look, ProgressSpan progress) override;
+    bool worksInPlace() const override;
+    Status setWorksInPlace(bool inPlace) override;
+    QStringList rivals() const override;
+    Result<SnapshotPtr> graphOfRival(const QString& rival) override;
+    Status mergeRivals(ProgressSpan progress) override;
+    Status adoptRival(const QString& rival) override;
+    Status excise(const std::vector<Uuid>& nodes, const std::vector<Uuid>& edges) override;
+
+private:
+    /// These need a session, which also guards the loader.
+    Status load(const WorkingCopy::Session& session, ProgressSpan progress = {});
+    Result<FactScan> scan(Database& database) const;
+    SnapshotPtr show(const WorkingCopy::State& state);
+    /// Changes the file by other means than events.
+    Status rewrite(const std::function<void(Database&)>& work);
+    Result<WorkingCopy::Rival> rivalNamed(const QString& name) const;
+
+    const Device m_device;
+    const StoreInfo m_info;
+    WorkingCopy m_copy;
+    FactLoader m_loader;
+    ViewLog m_views;
+    std::mutex m_hintMutex;
+    sync::ChangeHint m_hint;
+
+    mutable std::mutex m_stateMutex;
+    SnapshotPtr m_snapshot;
+    WorkingCopy::State m_state;
+    std::vector<WorkingCopy::Rival> m_rivals;
+    std::optional<Notice> m_problem;
+};
+
+} // namespace skein::fgraph
