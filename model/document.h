@@ -23,6 +23,7 @@ public:
     void setStore(std::shared_ptr<Store> store);
     const std::shared_ptr<Store>& store() const { return m_store; }
     bool isOpen() const { return m_store != nullptr; }
+    FactFile* facts() const { return m_store ? m_store->facts() : nullptr; }
     const StoreInfo& info() const { return m_info; }
     const std::vector<Notice>& notices() const { return m_notices; }
     /// Looks again at the store, after something other than an edit has changed it.

@@ -1,6 +1,7 @@
 #include "storage/store.h"
 
 #include "storage/fgraph/store/fact_store.h"
+#include "storage/fgraph/store/file_copies.h"
 #include "storage/folder/folder_store.h"
 
 #include <QDir>
@@ -21,7 +22,7 @@ Result<std::unique_ptr<Store>> Store::open(const QString& path, const OpenOption
 Result<std::unique_ptr<Store>> Store::create(const QString& path, const CreateOptions& options)
 {
     const QString absolute = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
-    SKEIN_TRY(options.format == u"fgraph" ? fgraph::FactStore::create(absolute, options)
+    SKEIN_TRY(options.format == u"fgraph" ? fgraph::createFile(absolute, options.device)
                                           : FolderStore::create(absolute, options));
     return open(path, {options.device});
 }

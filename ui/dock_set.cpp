@@ -53,7 +53,7 @@ void DockSet::add(const Panel& panel)
                    .menu = "window/10",
                    .icon = panel.icon,
                    .keys = {panel.key},
-                   .enabled = [this] { return m_isActive; },
+                   .enabled = [this, suits = panel.suitsStore] { return m_isActive && suits(); },
                    .run = [this, id = panel.id] { reveal(id); }});
 }
 
@@ -75,8 +75,10 @@ void DockSet::reveal(const QString& id, bool takesFocus)
 
 void DockSet::setActive(bool active)
 {
-    if (active == m_isActive)
+    if (active == m_isActive) {
+        showOnlySuitable();
         return;
+    }
     save();
     m_isActive = active;
     if (!active) {
@@ -87,6 +89,19 @@ void DockSet::setActive(bool active)
     }
     for (QToolBar* bar : m_window.findChildren<QToolBar*>(Qt::FindDirectChildrenOnly))
         bar->setVisible(active);
+    showOnlySuitable();
+}
+
+void DockSet::showOnlySuitable()
+{
+    for (const auto& [panel, dock] : m_docks) {
+        if (!panel.suitsStore()) {
+            m_unsuited.insert(panel.id);
+            dock->hide();
+        } else if (m_unsuited.remove(panel.id)) {
+            dock->show();
+        }
+    }
 }
 
 void DockSet::save() const
@@ -103,7 +118,7 @@ void DockSet::resetPlaces()
         m_window.addDockWidget(panel.area, dock);
         if (const auto [first, isFirst] = firstIn.try_emplace(panel.area, dock); !isFirst)
             m_window.tabifyDockWidget(first->second, dock);
-        dock->setVisible(panel.isShownAtFirst);
+        dock->setVisible(panel.isShownAtFirst && panel.suitsStore());
     }
     for (const auto& [area, dock] : firstIn) {
         dock->raise();

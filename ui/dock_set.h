@@ -20,6 +20,7 @@ public:
         QWidget* widget;
         Qt::DockWidgetArea area;
         bool isShownAtFirst = true;
+        std::function<bool()> suitsStore = [] { return true; };
     };
 
     DockSet(QMainWindow& window, ActionRegistry& actions);
@@ -27,15 +28,19 @@ public:
     /// Panels in one area become tabs. Each gets the action "show.<id>".
     void add(const Panel& panel);
     void reveal(const QString& id, bool takesFocus = true);
+    /// Call it whenever the store changes.
     void setActive(bool active);
     void save() const;
     void resetPlaces();
 
 private:
+    void showOnlySuitable();
+
     QMainWindow& m_window;
     ActionRegistry& m_actions;
     std::vector<std::pair<Panel, QDockWidget*>> m_docks;
     bool m_isActive = false;
+    QSet<QString> m_unsuited;
 };
 
 } // namespace skein

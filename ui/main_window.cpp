@@ -9,11 +9,13 @@
 #include "ui/doctor/doctor_panel.h"
 #include "ui/editing/edit_actions.h"
 #include "ui/editing/edit_prompts.h"
+#include "ui/facts/fact_actions.h"
 #include "ui/history/history_pages.h"
 #include "ui/history/time_banner.h"
 #include "ui/history/timeline_page.h"
 #include "ui/icons.h"
 #include "ui/inspector/inspector_panel.h"
+#include "ui/inspector/property_list.h"
 #include "ui/search/search_panel.h"
 #include "ui/status_bar.h"
 #include "ui/store_banners.h"
@@ -63,6 +65,8 @@ MainWindow::MainWindow()
     addPanels();
     addHistoryAndHealthPanels();
     showStoreStateIn(*m_banners, m_docks, m_document);
+    auto* facts = new FactActions(*this, m_actions, m_docks, *m_banners, m_document, m_opener);
+    connect(findChild<PropertyList*>(), &PropertyList::whyAsked, facts, &FactActions::showWhy);
     addTimeTravel(*m_banners, m_actions, m_docks, m_document);
     showTeamStateIn(*m_banners, m_actions, m_docks, m_document, m_team, m_upkeep);
     m_actions.buildMenus(*menuBar());
@@ -265,8 +269,8 @@ void MainWindow::showContextMenu(QPoint globalPosition)
         m_actions.fill(*menu, {"edit.add", "edit.paste", "", "select.all", "view.fit", "layout.again"});
     else
         m_actions.fill(*menu, {"edit.rename", "edit.relabel", "edit.property", "edit.connect", "edit.reverse", "",
-                               "edit.cut", "edit.copy", "edit.paste", "", "select.neighbours", "view.showSelection", "",
-                               "layout.pin", "layout.unpin", "", "edit.delete"});
+                               "edit.cut", "edit.copy", "edit.paste", "", "select.neighbours", "view.showSelection",
+                               "facts.why", "facts.similar", "", "layout.pin", "layout.unpin", "", "edit.delete"});
     menu->popup(globalPosition);
 }
 

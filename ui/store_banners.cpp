@@ -2,6 +2,7 @@
 
 #include "model/display_text.h"
 #include "model/element_details.h"
+#include "storage/fact_file.h"
 #include "storage/wording.h"
 #include "ui/widgets/plain_widgets.h"
 
@@ -10,7 +11,9 @@ namespace {
 
 void showNotices(BannerStack& banners, DockSet& docks, const Document& document)
 {
-    const std::vector<Notice>& notices = document.notices();
+    std::vector<Notice> notices = document.notices();
+    // These have a banner of their own.
+    std::erase_if(notices, [](const Notice& notice) { return notice.code == NoticeCode::Diverged; });
     if (notices.empty()) {
         banners.withdraw("notices");
         return;
@@ -31,7 +34,8 @@ void showNotices(BannerStack& banners, DockSet& docks, const Document& document)
 void showFailures(BannerStack& banners, const Document& document)
 {
     const auto& unsaved = document.edits().failure();
-    const auto& unpublished = document.sync().publishFailure();
+    const bool hasRivals = document.facts() && !document.facts()->rivals().isEmpty();
+    const auto unpublished = hasRivals ? std::nullopt : document.sync().publishFailure();
     const auto& unread = document.sync().readFailure();
     if (!unsaved && !unpublished && (!unread || unread->code == ErrorCode::Rewritten)) {
         banners.withdraw("failure");

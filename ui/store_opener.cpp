@@ -6,6 +6,7 @@
 #include "storage/wording.h"
 #include "ui/import/import_dialog.h"
 #include "ui/welcome/recent_stores.h"
+#include "ui/widgets/saving.h"
 
 #include <QFileDialog>
 
@@ -50,7 +51,7 @@ void StoreOpener::addActions(ActionRegistry& actions)
                  .keys = {QKeySequence::New},
                  .run = [this] { askForNewStore(); }});
     actions.add({.id = "file.open",
-                 .text = tr("&Open…"),
+                 .text = tr("&Open a Folder…"),
                  .menu = "file/10",
                  .icon = "open",
                  .keys = {QKeySequence::Open},
@@ -59,12 +60,20 @@ void StoreOpener::addActions(ActionRegistry& actions)
                          !path.isEmpty())
                          open(path, Relocation::Unknown);
                  }});
+    actions.add({.id = "file.openFile",
+                 .text = tr("Open a &File…"),
+                 .menu = "file/10",
+                 .icon = "file",
+                 .keys = {{"Ctrl+Shift+O"}},
+                 .run = [this] {
+                     askWhatToOpen(m_window, tr("Open a Graph’s File"),
+                                   tr("fgraph files (*.fgraph *.db);;All files (*)"),
+                                   [this](const QString& path) { open(path, Relocation::Unknown); });
+                 }});
     actions.add(
         {.id = "file.sample", .text = tr("Open the &Sample"), .menu = "file/10", .icon = "graph", .run = [this] {
-             start(tr("Opening the sample…"), tr("The sample could not be opened"), [](ProgressSpan) -> Result<Opened> {
-                 SKEIN_LET(store, openSample());
-                 return Opened{std::move(store)};
-             });
+             openMade(tr("Opening the sample…"), tr("The sample could not be opened"),
+                      [](ProgressSpan) { return openSample(); });
          }});
     actions.add({.id = "file.import",
                  .text = tr("&Import…"),
@@ -125,23 +134,29 @@ void StoreOpener::runWaiting()
                                           }}});
 }
 
+void StoreOpener::openMade(const QString& activity, const QString& failureTitle,
+                           const std::function<Result<std::unique_ptr<Store>>(ProgressSpan)>& make)
+{
+    start(activity, failureTitle, [make](ProgressSpan progress) -> Result<Opened> {
+        SKEIN_LET(store, make(progress));
+        return Opened{std::move(store)};
+    });
+}
+
 void StoreOpener::open(const QString& path, Relocation relocation)
 {
-    start(tr("Opening %1…").arg(inQuotes(fileNameOf(QDir::cleanPath(path)))), tr("That could not be opened"),
-          [path, relocation](ProgressSpan progress) -> Result<Opened> {
-              SKEIN_LET(store, Store::open(path, {.relocation = relocation, .sparesMount = true}, progress));
-              return Opened{std::move(store)};
-          });
+    openMade(tr("Opening %1…").arg(inQuotes(fileNameOf(QDir::cleanPath(path)))), tr("That could not be opened"),
+             [path, relocation](ProgressSpan progress) {
+                 return Store::open(path, {.relocation = relocation, .sparesMount = true}, progress);
+             });
 }
 
 void StoreOpener::replaceStore(const QString& activity, const QString& failureTitle,
                                const std::function<Result<std::unique_ptr<Store>>(Store&, ProgressSpan)>& work)
 {
     whenEditsAreSafe([this, activity, failureTitle, work] {
-        start(activity, failureTitle, [store = m_document.store(), work](ProgressSpan progress) -> Result<Opened> {
-            SKEIN_LET(next, work(*store, progress));
-            return Opened{std::move(next)};
-        });
+        openMade(activity, failureTitle,
+                 [store = m_document.store(), work](ProgressSpan progress) { return work(*store, progress); });
     });
 }
 
@@ -162,17 +177,15 @@ void StoreOpener::askForNewStore()
     auto* dialog = new FormDialog(&m_window, "newStoreDialog", tr("New graph"), tr("Create"));
     auto* form = new NewStoreForm(tr("My graph"));
     dialog->body().addWidget(
-        wrappedLabel(tr("A graph is a folder. To work with colleagues, put it in a folder that you share."), "faint"));
+        wrappedLabel(tr("To work with colleagues, put the graph in a folder that you share."), "faint"));
     dialog->body().addWidget(form);
     form->setFocus();
     connect(form, &NewStoreForm::validityChanged, dialog, [dialog, form] { dialog->setAcceptable(form->isValid()); });
     connect(dialog, &QDialog::accepted, this, [this, form] {
         form->rememberPlace();
-        start(tr("Creating the graph…"), tr("The graph could not be created"),
-              [path = form->path(), options = form->options()](ProgressSpan) -> Result<Opened> {
-                  SKEIN_LET(store, Store::create(path, options));
-                  return Opened{std::move(store)};
-              });
+        openMade(
+            tr("Creating the graph…"), tr("The graph could not be created"),
+            [path = form->path(), options = form->options()](ProgressSpan) { return Store::create(path, options); });
     });
     openDialog(dialog);
 }

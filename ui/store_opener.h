@@ -21,6 +21,9 @@ public:
     /// Calls `next` once every edit is safe, asking first if some cannot be saved.
     void whenEditsAreSafe(const std::function<void()>& next);
 
+    /// Goes on with the store that `make` returns.
+    void openMade(const QString& activity, const QString& failureTitle,
+                  const std::function<Result<std::unique_ptr<Store>>(ProgressSpan)>& make);
     /// Once edits are safe, works on the open store and goes on with the one that `work` returns.
     void replaceStore(const QString& activity, const QString& failureTitle,
                       const std::function<Result<std::unique_ptr<Store>>(Store&, ProgressSpan)>& work);

@@ -3,6 +3,7 @@
 #include "model/monitor/doctor.h"
 #include "model/monitor/sync_report.h"
 #include "storage/app_data.h"
+#include "storage/fact_file.h"
 #include "storage/wording.h"
 #include "sync/sync_roots.h"
 
@@ -115,7 +116,7 @@ Result<Sighting> lookWithDeadline(CommandLine& commands, const std::string& path
     return sighting.get();
 }
 
-void describeSyncStatus(Command& command, std::string& store)
+void describeStore(Command& command, std::string& store)
 {
     command.required("STORE", store, "The store");
 }
@@ -156,13 +157,35 @@ Status runSyncStatus(CommandLine& commands, const std::string& path)
     return {};
 }
 
+Status runMerge(CommandLine& commands, const std::string& path)
+{
+    SKEIN_LET(store, commands.openQuietly(path));
+    if (!store->facts())
+        return Error{
+            ErrorCode::Unsupported,
+            QObject::tr("Only an fgraph file needs merging. A folder's conflict copies are always part of its graph."),
+            store->info().path};
+    const QStringList rivals = store->facts()->rivals();
+    if (!rivals.isEmpty())
+        SKEIN_TRY(store->facts()->mergeRivals(commands.progress()));
+    Json merged = Json::array();
+    for (const QString& rival : rivals)
+        merged.push_back(rival.toStdString());
+    return commands.wantsJson()
+               ? CommandLine::printJson({{"merged", merged}})
+               : CommandLine::printLine(rivals.isEmpty() ? QObject::tr("There is nothing to merge.")
+                                                         : QObject::tr("Merged %1.").arg(rivals.join(u", ")));
+}
+
 } // namespace
 
 void addHealthCommands(CommandLine& commands)
 {
     commands.add("doctor", "Check a store, and say what to do about each finding", describeDoctor, runDoctor);
-    commands.add("sync-status", "Say whether everything has arrived, and which files need attention",
-                 describeSyncStatus, runSyncStatus);
+    commands.add("sync-status", "Say whether everything has arrived, and which files need attention", describeStore,
+                 runSyncStatus);
+    commands.add("merge", "Merge the versions of an fgraph file that was changed in two places", describeStore,
+                 runMerge);
 }
 
 } // namespace skein::cli

@@ -84,7 +84,7 @@ void appendElement(std::string& out, const Snapshot& graph, ElementRef element)
     out.append(R"({"kind":")").append(kindName(element.kind)).append(R"(","id":)");
     json::appendString(out, graph.id(element));
     if (element.kind == Kind::Vector)
-        out.append(R"(,"property":")").append(graph.version(element).type().text()).append("\"");
+        json::appendString(out += R"(,"property":)", graph.version(element).type().text());
     out += '}';
 }
 

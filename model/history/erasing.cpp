@@ -3,6 +3,7 @@
 #include "model/editing/undo_log.h"
 #include "model/history/moment.h"
 #include "model/layout/placement_file.h"
+#include "storage/fact_file.h"
 #include "storage/wording.h"
 
 namespace skein {
@@ -127,18 +128,36 @@ std::vector<Name> EraseRequest::awaitedWriters(const Snapshot& graph) const
     return awaited;
 }
 
+Selection withEdgesEver(const Snapshot& graph, const Selection& elements)
+{
+    std::vector<ElementRef> edges;
+    for (const Index node : elements.nodes()) {
+        graph.adjacency().forEachVersion(node, [&](Index version) {
+            if (const ElementRef edge{Kind::Edge, graph.table(Kind::Edge).versions[version].element};
+                graph.lastContent(edge) == version)
+                edges.push_back(edge);
+        });
+    }
+    return elements.joined(Selection::of(edges));
+}
+
+Status excise(Store& store, const Selection& elements)
+{
+    const SnapshotPtr graph = store.snapshot();
+    std::vector<Uuid> nodes;
+    std::vector<Uuid> edges;
+    withEdgesEver(*graph, elements).forEach([&](ElementRef element) {
+        (element.kind == Kind::Node ? nodes : edges).push_back(graph->uuid(element));
+    });
+    SKEIN_TRY(UndoLog(store).forgetAll());
+    return store.facts()->excise(nodes, edges);
+}
+
 Status erasePermanently(Store& store, const Selection& elements, Name author, ProgressSpan progress)
 {
     const Edit request = [&](const Snapshot& graph) -> Result<ChangeSet> {
         std::set<Uuid> ids;
-        elements.forEach([&](ElementRef element) { ids.insert(graph.uuid(element)); });
-        for (const Index node : elements.nodes()) {
-            graph.adjacency().forEachVersion(node, [&](Index version) {
-                if (const ElementRef edge{Kind::Edge, graph.table(Kind::Edge).versions[version].element};
-                    graph.lastContent(edge) == version)
-                    ids.insert(graph.uuid(edge));
-            });
-        }
+        withEdgesEver(graph, elements).forEach([&](ElementRef element) { ids.insert(graph.uuid(element)); });
         ChangeSet changes;
         addAnswer(changes, graph, toHex(randomNumber()), {ids.begin(), ids.end()}, store.ownWriters());
         return changes;

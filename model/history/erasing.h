@@ -23,8 +23,13 @@ struct EraseRequest {
 std::vector<EraseRequest> eraseRequests(const Snapshot& graph);
 Erasures requestedErasures(const Snapshot& graph);
 
+/// The elements, and the edges that the nodes among them have or had when those were deleted.
+Selection withEdgesEver(const Snapshot& graph, const Selection& elements);
+
 /// These empty this device's undo steps too. Open the store again afterwards.
 Status erasePermanently(Store& store, const Selection& elements, Name author, ProgressSpan progress = {});
+/// What erasing is in an fgraph file.
+Status excise(Store& store, const Selection& elements);
 Status answerEraseRequests(Store& store, Name author, ProgressSpan progress = {});
 Status compactStore(Store& store, ProgressSpan progress = {});
 

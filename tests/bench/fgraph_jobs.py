@@ -2,13 +2,12 @@
 
 import json
 import random
-import subprocess
+import shutil
 import sys
-import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from harness import BIN, CLI, ROOT, WORK, Run, best, fresh, made, report, run
+from harness import CLI, ROOT, Run, best, fresh, made, report, report_window, run
 
 Words = list[str | Path]
 
@@ -97,14 +96,10 @@ def linked_people(count: int) -> Iterator[object]:
         yield {"id": f"p{number}", "person/name": f"Person {number}", "person/knows": known}
 
 
-def bench_scan() -> None:
-    command: Words = [BIN / "skein-fgraph-driver", loaded("fgraph-refs", linked_people(100_000)), "1"]
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        answer = subprocess.check_output(command, input=b'{"scan":0}\n')
-        times.append(time.perf_counter() - start)
-    report("fgraph: scan a million refs", f"{min(times):.3f} s for {json.loads(answer)['result']['facts']:,} facts")
+def bench_store(_: bool) -> None:
+    file = loaded("fgraph-refs", linked_people(100_000))
+    report("fgraph: open a million refs", best(lambda: run(CLI, "info", file)))
+    report_window("fgraph, a million refs", Path(shutil.copy(file, new_file("copy"))), "history")
 
 
 def bench_fgraph(with_peers: bool) -> None:
@@ -112,9 +107,3 @@ def bench_fgraph(with_peers: bool) -> None:
         report("Python fgraph", "skipped: it could not be installed")
     for count in (20_000, 100_000):
         bench_commands(count, with_peers and PEER.exists())
-    bench_scan()
-
-
-if __name__ == "__main__":
-    WORK.mkdir(exist_ok=True)
-    bench_fgraph("--no-peers" not in sys.argv)

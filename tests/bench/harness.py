@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -76,3 +77,13 @@ def fresh(name: str) -> Path:
 
 def report(job: str, result: object) -> None:
     print(f"{job:<44} {result}", flush=True)
+
+
+def report_window(title: str, store: Path, *parts: str) -> None:
+    measured = on_screen(BIN / "skein-window-bench", store, *parts)
+    timings = measured.timings()
+    for name, times in timings.items():
+        report(
+            f"{title}: {name}", f"median {statistics.median(times):.1f} ms, worst {max(times):.1f} ms, of {len(times)}"
+        )
+    report(f"{title}: stalls and memory", f"{len(timings['stall'])} over 50 ms; {measured.megabytes:.0f} MB")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import fgraph_jobs
 import graphs
-from harness import BIN, CLI, ROOT, WORK, Run, best, fresh, made, on_screen, report, run
+from harness import BIN, CLI, ROOT, WORK, Run, best, fresh, made, on_screen, report, report_window, run
 
 GITHUB = ROOT.parent / "shared/data/github-followers/git_edges.csv"
 GEPHI = "org.gephi:gephi-toolkit:0.10.1:jar:all"
@@ -93,16 +93,6 @@ def bench_layout(with_peers: bool) -> None:
             compare("", ours, peer, theirs, "25 at 0.91" if name == "GitHub" else "40 at 0.958")
 
 
-def report_window(title: str, store: Path, *parts: str) -> None:
-    measured = on_screen(BIN / "skein-window-bench", store, *parts)
-    timings = measured.timings()
-    for name, times in timings.items():
-        report(
-            f"{title}: {name}", f"median {statistics.median(times):.1f} ms, worst {max(times):.1f} ms, of {len(times)}"
-        )
-    report(f"{title}: stalls and memory", f"{len(timings['stall'])} over 50 ms; {measured.megabytes:.0f} MB")
-
-
 def bench_window(_: bool) -> None:
     starts = [on_screen("timeout", "1.5", BIN / "skein").timings()["first-frame"][0] for _ in range(5)]
     report("An empty window", f"median {statistics.median(starts):.0f} ms (target 300)")
@@ -153,6 +143,7 @@ JOBS = {
     "year": bench_year,
     "scale": bench_scale,
     "fgraph": fgraph_jobs.bench_fgraph,
+    "fgraph-store": fgraph_jobs.bench_store,
 }
 
 if __name__ == "__main__":

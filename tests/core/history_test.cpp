@@ -41,11 +41,19 @@ class HistoryTest : public QObject {
     }
 
 private slots:
+    void anyRunOfEditsIsUndoneRedoneAndRevisitedAfterARestart_data()
+    {
+        QTest::addColumn<QString>("format");
+        for (const char* format : {"folder", "fgraph"})
+            QTest::newRow(format) << format;
+    }
+
     void anyRunOfEditsIsUndoneRedoneAndRevisitedAfterARestart()
     {
+        QFETCH(QString, format);
         std::mt19937 chance(1);
         const Sandbox box;
-        auto store = box.create();
+        auto store = must(Store::create(box.path("case"), {.device = box.device(), .format = format}));
         QStringList states{QString()};
         std::vector<Stamp> stamps;
         while (states.size() < 60) {

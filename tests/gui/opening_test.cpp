@@ -3,6 +3,7 @@
 #include "ui/theme.h"
 
 #include <QAbstractButton>
+#include <QComboBox>
 #include <QDockWidget>
 #include <QLabel>
 #include <QLineEdit>
@@ -42,7 +43,7 @@ private slots:
     void theWelcomePageOpensTheSampleAndRemembersIt()
     {
         Workbench bench;
-        bench.clickRow("welcomeActions", 3);
+        bench.clickRow("welcomeActions", 4);
         QTRY_VERIFY(bench.graph().count(Kind::Edge) > 20);
         bench.restart();
         QCOMPARE(bench.rows("recentStores"), {"The Harbour Contract"});
@@ -54,7 +55,7 @@ private slots:
     {
         Workbench bench;
         bench.trigger("file.new");
-        bench.find<QAbstractButton>("olderFormat").click();
+        bench.find<QComboBox>("storeFormat").setCurrentIndex(1);
         bench.press("Create");
         QTRY_COMPARE(bench.document().info().formatVersion, 2);
     }

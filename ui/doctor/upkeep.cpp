@@ -3,6 +3,7 @@
 #include "model/display_text.h"
 #include "model/element_details.h"
 #include "storage/wording.h"
+#include "ui/facts/answer_table.h"
 #include "ui/import/new_store_form.h"
 #include "ui/widgets/form_dialog.h"
 #include "ui/widgets/plain_widgets.h"
@@ -16,11 +17,13 @@ namespace {
 
 /// A dialog whose button works only once the user has ticked that there is no way back.
 void askOnceAndForAll(QWidget& window, const QString& title, const QStringList& paragraphs, const QString& verb,
-                      const std::function<void()>& act)
+                      const std::function<void()>& act, QWidget* listing = nullptr)
 {
     auto* dialog = new FormDialog(&window, "finalDialog", title, verb);
     for (const QString& paragraph : paragraphs)
         dialog->body().addWidget(wrappedLabel(paragraph));
+    if (listing)
+        dialog->body().addWidget(listing, 1);
     auto* understood = new QCheckBox(QObject::tr("I understand that this cannot be undone"));
     dialog->body().addWidget(understood);
     dialog->setAcceptable(false);
@@ -50,11 +53,13 @@ Upkeep::Upkeep(QWidget& window, ActionRegistry& actions, Document& document, Sto
                  .menu = "store/40",
                  .enabled = isEditable,
                  .run = [this] { askToArchive(); }});
-    actions.add({.id = "store.erase",
-                 .text = tr("&Erase Permanently…"),
-                 .menu = "store/40",
-                 .enabled = [this] { return m_document.isEditable() && !m_document.selection().isEmpty(); },
-                 .run = [this] { askToErase(m_document.selection()); }});
+    actions.add(
+        {.id = "store.erase",
+         .text = tr("&Erase Permanently…"),
+         .menu = "store/40",
+         .enabled = [this] { return m_document.isEditable() && !m_document.selection().isEmpty(); },
+         .label = [this] { return m_document.facts() ? tr("&Excise Permanently…") : tr("&Erase Permanently…"); },
+         .run = [this] { askToErase(m_document.selection()); }});
     connect(&document, &Document::storeChanged, this, [this] { m_job.cancel(); });
 }
 
@@ -69,8 +74,47 @@ void Upkeep::rewrite(const QString& activity, const QString& failureTitle,
         });
 }
 
+void Upkeep::askToExcise(const Selection& elements)
+{
+    m_job.run(
+        [store = m_document.store(), elements](ProgressSpan) { return whatExcisingRemoves(*store, elements); },
+        [this, elements](Result<FactAnswer> doomed) {
+            if (!doomed || doomed->rows.empty()) {
+                showProblem(
+                    &m_window, tr("That cannot be excised"),
+                    doomed ? tr("This edge is a single fact of its first node. Only that whole node can be excised.")
+                           : doomed.error().text());
+                return;
+            }
+            const QStringList paragraphs = {
+                counted(doomed->rows.size(), tr("The fact below goes for good"), tr("The %1 facts below go for good")) +
+                    tr(", from the file, its history and Skein's own copies. All undo steps on this device are "
+                       "forgotten."),
+                (doomed->summary.isEmpty()
+                     ? tr("What survives: ")
+                     : tr("What survives: the name in the file (%1), and ").arg(doomed->summary)) +
+                    tr("every other copy of the file, such as backups, snapshots, conflict copies, colleagues' devices "
+                       "and old versions in the cloud.")};
+            auto* table = new AnswerTable("excisedFacts", tr("Facts to be removed"));
+            table->setMinimumSize(560, 180);
+            table->setAnswer(std::move(*doomed));
+            askOnceAndForAll(
+                m_window, tr("Excise %1?").arg(describeSelection(*m_document.present(), elements)), paragraphs,
+                tr("Excise"),
+                [this, elements] {
+                    rewrite(tr("Excising…"), tr("The excision was not finished"),
+                            [elements](Store& store, Name, ProgressSpan) { return excise(store, elements); });
+                },
+                table);
+        });
+}
+
 void Upkeep::askToErase(const Selection& elements)
 {
+    if (m_document.facts()) {
+        askToExcise(elements);
+        return;
+    }
     askOnceAndForAll(
         m_window, tr("Erase %1 permanently?").arg(describeSelection(*m_document.present(), elements)),
         {tr("This is for something that should never have been entered. %1").arg(whatErasingDoes()),

@@ -16,6 +16,7 @@ public:
     void askToAnswer(const std::vector<EraseRequest>& requests);
 
 private:
+    void askToExcise(const Selection& elements);
     void askToCompact();
     void askToArchive();
     void rewrite(const QString& activity, const QString& failureTitle,

@@ -5,6 +5,7 @@
 #include "ui/widgets/form_dialog.h"
 #include <QLineEdit>
 
+class QCheckBox;
 class QComboBox;
 class QRadioButton;
 

@@ -3,7 +3,7 @@
 #include "sync/file_names.h"
 #include "ui/widgets/plain_widgets.h"
 
-#include <QCheckBox>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -13,14 +13,15 @@
 namespace skein {
 
 NewStoreForm::NewStoreForm(const QString& suggestedName, const QString& suggestedPlace)
-    : m_name(new QLineEdit(suggestedName)), m_place(new QLineEdit),
-      m_olderFormat(new QCheckBox(tr("Use the older format, for colleagues on graph-ted-db before 0.1.2"))),
+    : m_name(new QLineEdit(suggestedName)), m_place(new QLineEdit), m_format(new QComboBox),
       m_problem(wrappedLabel({}, "problem"))
 {
     m_name->setObjectName("storeName");
     m_place->setObjectName("storePlace");
     m_place->setAccessibleName(tr("Inside the folder"));
-    m_olderFormat->setObjectName("olderFormat");
+    m_format->setObjectName("storeFormat");
+    m_format->addItems({tr("A folder, which is best for sharing"), tr("A folder for graph-ted-db before 0.1.2"),
+                        tr("An fgraph file")});
     m_problem->setObjectName("storeProblem");
     const QString documents = QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation);
     m_place->setText(QDir::toNativeSeparators(
@@ -39,7 +40,7 @@ NewStoreForm::NewStoreForm(const QString& suggestedName, const QString& suggeste
     form->setContentsMargins({});
     form->addRow(tr("&Name"), m_name);
     form->addRow(tr("Inside"), placeRow);
-    form->addRow({}, m_olderFormat);
+    form->addRow(tr("&Kept as"), m_format);
     form->addRow({}, m_problem);
     m_problem->hide();
     setFocusProxy(m_name);
@@ -47,6 +48,7 @@ NewStoreForm::NewStoreForm(const QString& suggestedName, const QString& suggeste
 
     connect(m_name, &QLineEdit::textChanged, this, &NewStoreForm::check);
     connect(m_place, &QLineEdit::textChanged, this, &NewStoreForm::check);
+    connect(m_format, &QComboBox::currentIndexChanged, this, &NewStoreForm::check);
     const auto freeName = [path = path(), suggestedName](ProgressSpan) {
         QString suffix;
         for (int number = 2; QFileInfo::exists(path + suffix); ++number)
@@ -62,12 +64,15 @@ NewStoreForm::NewStoreForm(const QString& suggestedName, const QString& suggeste
 
 QString NewStoreForm::path() const
 {
-    return QDir::cleanPath(m_place->text().trimmed() + u'/' + m_name->text().trimmed());
+    const QString path = QDir::cleanPath(m_place->text().trimmed() + u'/' + m_name->text().trimmed());
+    return m_format->currentIndex() == FgraphFile && !path.endsWith(u".fgraph") ? path + ".fgraph" : path;
 }
 
 CreateOptions NewStoreForm::options() const
 {
-    return {.name = m_name->text().trimmed(), .formatVersion = m_olderFormat->isChecked() ? 2 : 0};
+    return {.name = m_name->text().trimmed(),
+            .formatVersion = m_format->currentIndex() == OlderFolder ? 2 : 0,
+            .format = m_format->currentIndex() == FgraphFile ? "fgraph" : ""};
 }
 
 void NewStoreForm::rememberPlace() const

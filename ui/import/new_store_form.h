@@ -5,13 +5,13 @@
 
 #include <QWidget>
 
-class QCheckBox;
+class QComboBox;
 class QLabel;
 class QLineEdit;
 
 namespace skein {
 
-/// The name and place of a new folder store.
+/// The name, place and format of a new store.
 class NewStoreForm : public QWidget {
     Q_OBJECT
 
@@ -27,12 +27,14 @@ signals:
     void validityChanged();
 
 private:
+    enum Format { Folder, OlderFolder, FgraphFile };
+
     void check();
     void setProblem(const QString& problem);
 
     QLineEdit* m_name;
     QLineEdit* m_place;
-    QCheckBox* m_olderFormat;
+    QComboBox* m_format;
     QLabel* m_problem;
     bool m_isValid = true;
     Job m_job;

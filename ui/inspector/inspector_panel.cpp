@@ -97,6 +97,10 @@ QWidget* InspectorPanel::withButtons(PropertyList& properties)
                                    [&properties] { properties.editCurrentInDialog(); });
     QToolButton* remove =
         iconButton("removeProperty", "trash", tr("Remove the property"), [&properties] { properties.removeCurrent(); });
+    QToolButton* why =
+        iconButton("whyProperty", "why", tr("Why is this here?"), [&properties] { properties.askWhy(); });
+    const auto offerWhy = [this, why] { why->setVisible(m_document.facts() && m_document.selection().single()); };
+    connect(&m_document, &Document::selectionChanged, why, offerWhy);
     const auto follow = [&properties, edit, remove] {
         edit->setEnabled(!properties.currentProperty().isEmpty());
         remove->setEnabled(edit->isEnabled());
@@ -109,6 +113,7 @@ QWidget* InspectorPanel::withButtons(PropertyList& properties)
     buttons->setSpacing(2);
     buttons->addWidget(add);
     buttons->addStretch();
+    buttons->addWidget(why);
     buttons->addWidget(edit);
     buttons->addWidget(remove);
     auto* both = new QWidget;

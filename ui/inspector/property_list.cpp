@@ -74,6 +74,12 @@ Name PropertyList::currentProperty() const
                : Name();
 }
 
+void PropertyList::askWhy()
+{
+    if (m_elements.single())
+        emit whyAsked(m_elements.single(), currentProperty());
+}
+
 void PropertyList::addProperty()
 {
     openDialog(new PropertyDialog(window(), m_document, m_elements, {}));

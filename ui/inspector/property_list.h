@@ -24,6 +24,12 @@ public:
     /// The current row's key, if it is a property that can be changed.
     Name currentProperty() const;
 
+    /// For the current property, or else the whole element.
+    void askWhy();
+
+signals:
+    void whyAsked(skein::ElementRef element, skein::Name key);
+
 private:
     void fill();
 

@@ -28,6 +28,7 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
     auto* starts = new TwoLineList("welcomeActions", tr("Ways to start"));
     const std::initializer_list<std::tuple<const char*, QString, QString>> ways = {
         {"file.open", tr("Open a graph"), tr("A folder on this device, in OneDrive or the like")},
+        {"file.openFile", tr("Open an fgraph file"), tr("Facts and their history in one file")},
         {"file.import", tr("Import a spreadsheet"), tr("A CSV file with one connection in each row")},
         {"file.new", tr("Start a new graph"), tr("An empty folder of your own")},
         {"file.sample", tr("Explore the sample"), tr("An invented case about a harbour contract")}};
@@ -51,7 +52,7 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
     inner->addLayout(heading);
     inner->addSpacing(28);
     inner->addLayout(columns, 1);
-    inner->addWidget(plainLabel(tr("You can also drop a folder or a CSV file anywhere on this window."), "faint"));
+    inner->addWidget(plainLabel(tr("You can also drop a graph or a CSV file anywhere on this window."), "faint"));
     (new QGridLayout(this))->addWidget(page);
 
     // One click or Enter, whichever the platform takes for activation, and never both.

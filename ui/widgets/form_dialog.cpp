@@ -13,7 +13,9 @@ FormDialog::FormDialog(QWidget* parent, const char* name, const QString& title, 
     setMinimumWidth(480);
     auto* buttons = new QDialogButtonBox;
     buttons->addButton(m_accept, QDialogButtonBox::AcceptRole);
-    buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole)->setAutoDefault(false);
+    QPushButton* cancel = buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole);
+    cancel->setObjectName("cancel");
+    cancel->setAutoDefault(false);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(20, 18, 20, 16);

@@ -20,6 +20,17 @@ void askWhereToSave(QWidget& parent, const QString& suggestedName, const QString
     openDialog(dialog);
 }
 
+void askWhatToOpen(QWidget& parent, const QString& title, const QString& filter,
+                   const std::function<void(const QString&)>& open)
+{
+    auto* dialog = new QFileDialog(parent.window(), title, {}, filter);
+    dialog->setObjectName("openDialog");
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    // Queued, so that a dialog that follows opens after this one has closed.
+    QObject::connect(dialog, &QFileDialog::fileSelected, &parent, open, Qt::QueuedConnection);
+    openDialog(dialog);
+}
+
 void tellWhetherSaved(QWidget& parent, const QString& path, const Status& saved)
 {
     if (!saved)

@@ -10,6 +10,8 @@ namespace skein {
 /// Asks for a file's name without waiting. The suggested name's suffix is added if the user gives none.
 void askWhereToSave(QWidget& parent, const QString& suggestedName, const QString& filter,
                     const std::function<void(const QString& path)>& save);
+void askWhatToOpen(QWidget& parent, const QString& title, const QString& filter,
+                   const std::function<void(const QString& path)>& open);
 void tellWhetherSaved(QWidget& parent, const QString& path, const Status& saved);
 
 } // namespace skein

@@ -90,18 +90,6 @@ Result<std::unique_ptr<Store>> FactStore::open(const QString& path, const OpenOp
     return std::unique_ptr<Store>(std::move(store));
 }
 
-Status FactStore::create(const QString& path, const CreateOptions& options)
-{
-    FileSystem& files = *options.device.files;
-    if (files.exists(path))
-        return Error{ErrorCode::AlreadyExists, QObject::tr("Something is already there. Choose another name."), path};
-    SKEIN_TRY(files.makePath(options.device.appDataRoot, true));
-    SKEIN_TRY(files.makePath(parentOf(path)));
-    const QTemporaryDir scratch(options.device.appDataRoot + "/creating");
-    SKEIN_TRY(withDatabase(scratch.filePath("new"), Access::Write, path, [](Database&) {}));
-    return replaceDatabase(files, scratch.filePath("new"), path, {});
-}
-
 FactStore::FactStore(Device device, StoreInfo info)
     : m_device(std::move(device)), m_info(std::move(info)), m_copy(*m_device.files, m_info.path, m_info.appDataPath),
       m_views(*m_device.files, m_info.appDataPath)
@@ -211,7 +199,7 @@ Result<Commit> FactStore::commit(const Edit& edit, Name author, ProgressSpan pro
     };
     Status planned;
     Result<FactScan> written = Error();
-    const Status done = withDatabase(session.path, Access::Write, m_info.path, [&](Database& database) {
+    Status done = withDatabase(session.path, Access::Write, m_info.path, [&](Database& database) {
         database.atomically([&] {
             const CancelScope cancellable(database, progress);
             if (planned = write(database); !planned)
@@ -220,7 +208,7 @@ Result<Commit> FactStore::commit(const Edit& edit, Name author, ProgressSpan pro
         });
     });
     SKEIN_TRY(planned);
-    SKEIN_TRY(done);
+    SKEIN_TRY(std::move(done));
     SKEIN_TRY(written);
     SKEIN_TRY(m_loader.add(*written));
     commit.stamp = hasFacts ? m_loader.lastStamp() : m_loader.builder().nextStamp(m_device.now(), device);

@@ -16,7 +16,6 @@ public:
     /// Whether the path is a SQLite file, or is named as an fgraph one.
     static bool suits(FileSystem& files, const QString& path);
     static Result<std::unique_ptr<Store>> open(const QString& path, const OpenOptions& options, ProgressSpan progress);
-    static Status create(const QString& path, const CreateOptions& options);
 
     FactStore(Device device, StoreInfo info);
 

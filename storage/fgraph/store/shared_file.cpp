@@ -100,7 +100,7 @@ Status withDatabase(const QString& path, Access access, const QString& shownPath
                     const std::function<void(Database&)>& work)
 {
     // The window's queries can be stopped, so their budget only guards memory.
-    constexpr int64_t workBudget = 20'000'000;
+    constexpr int64_t workBudget = 5'000'000;
     const Status done = attempt([&] {
         Database database(path, {access, workBudget});
         work(database);

@@ -243,9 +243,9 @@ Status WorkingCopy::publish()
             database.sql().copyTo(target);
         }));
     }
-    const Status replaced = replaceDatabase(m_files, staged, m_shared, outgoing.baseMark);
+    Status replaced = replaceDatabase(m_files, staged, m_shared, outgoing.baseMark);
     removeDatabase(m_files, staged);
-    SKEIN_TRY(replaced);
+    SKEIN_TRY(std::move(replaced));
     // Its mark is left unknown: someone may have written since, and the next look settles that by events.
     SKEIN_LET(session, open());
     session.state.publishedEvent = outgoing.lastOwnEvent;
@@ -277,6 +277,8 @@ Status WorkingCopy::merge(const std::vector<Rival>& rivals)
             SKEIN_TRY(mergeOne(session, rival));
             isCovered |= rival.mark == mark;
         }
+        if (session.state.isInPlace)
+            return {};
     }
     if (!isCovered)
         return Error{ErrorCode::Contested, QObject::tr("The file has just been changed again. Merge once more."),

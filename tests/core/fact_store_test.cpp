@@ -1,0 +1,145 @@
+#include "model/editing/undo_log.h"
+#include "model/history/erasing.h"
+#include "model/history/moment.h"
+#include "storage/fact_file.h"
+#include "storage/fgraph/transact.h"
+#include "tests/support/sandbox.h"
+
+namespace skein::test {
+
+class FactStoreTest : public QObject {
+    Q_OBJECT
+
+    static constexpr auto file = "cloud/case.fgraph";
+
+    static std::unique_ptr<Store> create(const Sandbox& box)
+    {
+        return must(Store::create(box.path(file), {.device = box.device(), .format = "fgraph"}));
+    }
+    static QStringList filesHolding(const Sandbox& box, const char* word)
+    {
+        QStringList found;
+        for (const QString& directory : {QString("cloud"), QString("devices/laptop")}) {
+            for (const auto& [name, bytes] : box.files(directory).toStdMap()) {
+                if (bytes.contains(word))
+                    found << name;
+            }
+        }
+        return found;
+    }
+
+private slots:
+    void excisedValuesAreNowhereAndStayGone_data()
+    {
+        QTest::addColumn<bool>("inPlace");
+        QTest::newRow("on a copy") << false;
+        QTest::newRow("in place") << true;
+    }
+
+    void excisedValuesAreNowhereAndStayGone()
+    {
+        QFETCH(bool, inPlace);
+        const Sandbox box;
+        auto store = create(box);
+        must(store->facts()->setWorksInPlace(inPlace));
+        save(*store, sketch("a>b b>c"));
+        save(*store, lines("{'kind':'edge','id':'paid','type':'PAID','from':'c','to':'a','props':{'for':'zanzibar'}}"));
+        setValue(*store, "a", "note", "'zanzibar " + QString(9000, u'x') + " zanzibar'");
+        must(UndoLog(*store).record({"Rename to zanzibar", setValue(*store, "a", "name", "'zanzibar'").stamp}));
+        setValue(*store, "a", "name", "'other'");
+        box.write("desk/case.fgraph", box.read(file));
+        QVERIFY(!filesHolding(box, "zanzibar").isEmpty());
+
+        must(excise(*store, store->snapshot()->find(Kind::Node, "a")));
+        QCOMPARE(filesHolding(box, "zanzibar"), QStringList());
+        store = box.open(file);
+        QCOMPARE(ids(*store->snapshot()), "b c");
+        QCOMPARE(store->snapshot()->count(Kind::Edge), 1U);
+
+        const auto desk = box.open("desk/case.fgraph", "desk");
+        setValue(*desk, "a", "alias", "'zanzibar again'");
+        save(*desk, sketch("d"));
+        box.write("cloud/case (conflicted copy).fgraph", box.read("desk/case.fgraph"));
+        must(store->facts()->mergeRivals({}));
+        box.remove("cloud/case (conflicted copy).fgraph");
+        store = box.open(file);
+        QCOMPARE(ids(*store->snapshot()), "b c d");
+        QCOMPARE(filesHolding(box, "zanzibar"), QStringList());
+        QCOMPARE(must(store->check({})).size(), 0U);
+    }
+
+    void aColleaguesExcisionWinsOverOurOlderCopy()
+    {
+        const Sandbox box;
+        auto store = create(box);
+        save(*store, sketch("zanzibar>b"));
+        box.write("desk/case.fgraph", box.read(file));
+        const auto desk = box.open("desk/case.fgraph", "desk");
+        must(excise(*desk, desk->snapshot()->find(Kind::Node, "zanzibar")));
+        save(*store, sketch("c"));
+        box.write(file, box.read("desk/case.fgraph"));
+        must(store->facts()->mergeRivals({}));
+        store = box.open(file);
+        QCOMPARE(ids(*store->snapshot()), "b c");
+        QCOMPARE(filesHolding(box, "zanzibar"), QStringList());
+    }
+
+    void anotherProgramsCommitsArriveWhileItHasTheFileOpen()
+    {
+        const Sandbox box;
+        const auto store = create(box);
+        fgraph::Database other(box.path(file));
+        for (const char* name : {"a", "b"}) {
+            fgraph::transact(other, fgraph::Json::object({{"id", name}, {"person/name", name}}));
+            must(store->refresh({}));
+            QVERIFY(ids(*store->snapshot()).endsWith(name));
+        }
+        QCOMPARE(noticeCodes(*store), QStringList());
+    }
+
+    void choosingTheirVersionKeepsOursAside()
+    {
+        const Sandbox box;
+        auto store = create(box);
+        box.write("desk/case.fgraph", box.read(file));
+        save(*box.open("desk/case.fgraph", "desk"), sketch("theirs"));
+        save(*store, sketch("zanzibar"));
+        box.write(file, box.read("desk/case.fgraph"));
+        must(store->refresh({}));
+        QCOMPARE(ids(*must(store->facts()->graphOfRival("case.fgraph"))), "theirs");
+        must(store->facts()->adoptRival("case.fgraph"));
+        store = box.open(file);
+        QCOMPARE(ids(*store->snapshot()), "theirs");
+        QCOMPARE(noticeCodes(*store), QStringList());
+        QCOMPARE(filesHolding(box, "zanzibar").filter("set-aside").size(), 1);
+    }
+
+    void undoAndNamedVersionsOutliveAColleaguesMerge()
+    {
+        const Sandbox box;
+        auto store = create(box);
+        save(*store, sketch("base"));
+        box.write("desk/case.fgraph", box.read(file));
+        const auto desk = box.open("desk/case.fgraph", "desk");
+        save(*desk, sketch("theirs"));
+        must(UndoLog(*store).record({"Add", save(*store, sketch("ours")).stamp}));
+        const std::shared_ptr<Store> naming = box.open(file);
+        must(naming->commit(nameVersionEdit(naming, "draft"), {}, {}));
+        must(naming->publish({}));
+        box.write("desk/case.fgraph", box.read(file));
+        must(desk->facts()->mergeRivals({}));
+        box.write(file, box.read("desk/case.fgraph"));
+
+        store = box.open(file);
+        QCOMPARE(ids(*store->snapshot()), "base ours theirs");
+        QCOMPARE(ids(*must(Moment::parse(*store->snapshot(), "draft")).in(store->snapshot())), "base ours");
+        QCOMPARE(ids(*must(UndoLog(*store).take(UndoLog::Direction::Undo, *store, {}, OnClash::Ask)).commit.after),
+                 "base theirs");
+    }
+};
+
+SKEIN_TEST(FactStoreTest)
+
+} // namespace skein::test
+
+#include "fact_store_test.moc"

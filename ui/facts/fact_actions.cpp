@@ -1,0 +1,222 @@
+#include "ui/facts/fact_actions.h"
+
+#include "model/display_text.h"
+#include "storage/fgraph/recovery.h"
+#include "storage/fgraph/store/file_copies.h"
+#include "storage/wording.h"
+#include "ui/facts/query_panel.h"
+#include "ui/facts/schema_panel.h"
+#include "ui/widgets/form_dialog.h"
+#include "ui/widgets/plain_widgets.h"
+#include "ui/widgets/saving.h"
+
+#include <QDir>
+
+namespace skein {
+
+FactActions::FactActions(QWidget& window, ActionRegistry& actions, DockSet& docks, BannerStack& banners,
+                         Document& document, StoreOpener& opener)
+    : QObject(&window), m_window(window), m_docks(docks), m_banners(banners), m_document(document), m_opener(opener)
+{
+    addPanels(actions);
+    addCopying(actions);
+    actions.add(
+        {.id = "facts.why",
+         .text = tr("&Why Is This Here?"),
+         .menu = "store/20",
+         .icon = "why",
+         .enabled = [this] { return m_document.facts() && m_document.isEditable() && m_document.selection().single(); },
+         .run = [this] { showWhy(m_document.selection().single()); }});
+    actions.add({.id = "facts.merge",
+                 .text = tr("&Merge the File’s Versions"),
+                 .menu = "store/35",
+                 .enabled = [this] { return m_document.facts() && !m_document.facts()->rivals().isEmpty(); },
+                 .run = [this] { merge(); }});
+    actions.add({.id = "facts.inPlace",
+                 .text = tr("This File Is &Not in a Synced Folder"),
+                 .menu = "store/35",
+                 .enabled = [this] { return m_document.facts() != nullptr; },
+                 .checked = [this] { return m_document.facts() && m_document.facts()->worksInPlace(); },
+                 .run = [this] { askToWorkInPlace(); }});
+    connect(&document, &Document::storeChanged, this, [this] { m_job.cancel(); });
+    connect(&document, &Document::noticesChanged, this, &FactActions::showRivals);
+    connect(&document, &Document::noticesChanged, &actions, &ActionRegistry::refresh);
+}
+
+void FactActions::addPanels(ActionRegistry& actions)
+{
+    const auto isFactFile = [this] { return m_document.facts() != nullptr; };
+    auto* query = new QueryPanel(m_document);
+    m_docks.add({"query", tr("&Query"), "query", {"Ctrl+Shift+Q"}, query, Qt::BottomDockWidgetArea, true, isFactFile});
+    m_docks.add({"schema",
+                 tr("Schem&a"),
+                 "schema",
+                 {},
+                 new SchemaPanel(m_document),
+                 Qt::BottomDockWidgetArea,
+                 true,
+                 isFactFile});
+    const auto hasVector = [this] {
+        const ElementRef element = m_document.selection().single();
+        return m_document.facts() && m_document.isEditable() && element &&
+               !m_document.graph()->vectorsOf(m_document.graph()->uuid(element)).empty();
+    };
+    actions.add({.id = "facts.similar",
+                 .text = tr("Find &Similar"),
+                 .menu = "store/20",
+                 .icon = "search",
+                 .enabled = hasVector,
+                 .run = [this, query] {
+                     m_docks.reveal("query", false);
+                     query->findSimilarTo(m_document.selection().single());
+                 }});
+}
+
+void FactActions::addCopying(ActionRegistry& actions)
+{
+    const auto isFactFile = [this] { return m_document.facts() != nullptr; };
+    actions.add({.id = "facts.backup",
+                 .text = tr("&Back Up the fgraph File…"),
+                 .menu = "file/30",
+                 .enabled = isFactFile,
+                 .run = [this] {
+                     saveCopy(
+                         ".fgraph", tr("fgraph files (*.fgraph)"),
+                         [](const fgraph::View& view, const QString& path) { fgraph::backup(view.database(), path); });
+                 }});
+    actions.add({.id = "facts.snapshot",
+                 .text = tr("Save an fgraph Snapsho&t…"),
+                 .menu = "file/30",
+                 .enabled = isFactFile,
+                 .run = [this] { saveCopy(".ndjson", tr("fgraph snapshots (*.ndjson)"), fgraph::saveSnapshot); }});
+    actions.add({.id = "facts.restore", .text = tr("&Restore an fgraph Snapshot…"), .menu = "file/30", .run = [this] {
+                     askToRestore();
+                 }});
+}
+
+void FactActions::saveCopy(const QString& suffix, const QString& filter,
+                           void (*save)(const fgraph::View&, const QString&))
+{
+    const QString name = m_document.info().name + u' ' + QDate::currentDate().toString(Qt::ISODate) + suffix;
+    askWhereToSave(m_window, name, filter, [this, save, store = m_document.store()](const QString& path) {
+        m_copyJob.run(
+            [store, save, path](ProgressSpan) -> Status {
+                if (QFileInfo(path) == QFileInfo(store->info().path))
+                    return Error{ErrorCode::AlreadyExists, tr("That is the graph itself. Choose another name."), path};
+                return store->facts()->read([&](const fgraph::View& view) { save(view, path); }, {});
+            },
+            [this, path](const Status& saved) { tellWhetherSaved(m_window, path, saved); });
+    });
+}
+
+void FactActions::askToRestore()
+{
+    askWhatToOpen(m_window, tr("Restore a Snapshot"), tr("fgraph snapshots (*.ndjson *.jsonl);;All files (*)"),
+                  [this](const QString& snapshot) {
+                      askWhereToSave(
+                          m_window, QFileInfo(snapshot).completeBaseName() + ".fgraph", tr("fgraph files (*.fgraph)"),
+                          [this, snapshot](const QString& path) {
+                              m_opener.openMade(
+                                  tr("Restoring…"), tr("The snapshot was not restored"),
+                                  [snapshot, path](ProgressSpan progress) -> Result<std::unique_ptr<Store>> {
+                                      SKEIN_TRY(fgraph::restoreToNewFile(snapshot, path, Device::current(), progress));
+                                      return Store::open(path, {.relocation = Relocation::Copied});
+                                  });
+                          });
+                  });
+}
+
+void FactActions::showWhy(ElementRef element, Name key)
+{
+    m_job.run([store = m_document.store(), element, key](ProgressSpan) { return whyItIsHere(*store, element, key); },
+              [this, name = displayName(*m_document.present(), element)](Result<FactAnswer> answer) {
+                  if (!answer) {
+                      showProblem(&m_window, tr("The file could not be read"), answer.error().text());
+                      return;
+                  }
+                  auto* dialog = new FormDialog(&m_window, "whyDialog",
+                                                tr("Where this came from: %1").arg(onOneLine(name, 60)), tr("Close"));
+                  dialog->findChild<QPushButton*>("cancel")->hide();
+                  auto* table = new AnswerTable("reasons", tr("Facts and their sources"));
+                  table->setMinimumSize(900, answer->rows.size() > 2 ? 260 : 100);
+                  table->setAnswer(std::move(*answer));
+                  dialog->body().addWidget(table, 1);
+                  openDialog(dialog);
+              });
+}
+
+void FactActions::changeAndReopen(const QString& activity, const QString& failureTitle, const Work& work)
+{
+    m_opener.replaceStore(activity, failureTitle,
+                          [work](Store& store, ProgressSpan progress) -> Result<std::unique_ptr<Store>> {
+                              SKEIN_TRY(work(*store.facts(), progress.part(0, 0.7)));
+                              return Store::open(store.info().path, {}, progress.part(0.7, 1));
+                          });
+}
+
+void FactActions::askToWorkInPlace()
+{
+    const auto set = [this](bool inPlace) {
+        changeAndReopen(tr("Switching…"), tr("Nothing was changed"),
+                        [inPlace](FactFile& file, ProgressSpan) { return file.setWorksInPlace(inPlace); });
+    };
+    if (m_document.facts()->worksInPlace()) {
+        set(false);
+        return;
+    }
+    askUser(&m_window, tr("Is this folder left alone by every sync client?"),
+            tr("Skein now works on a private copy and replaces the whole file, which is safe anywhere. Working on the "
+               "file itself is quicker, and "
+               "lets other programs keep it open too. But OneDrive, Dropbox, rclone and the like would then damage it, "
+               "and some of them leave no sign that Skein could see."),
+            {{tr("It Is Not Synced"), [set] { set(true); }}});
+}
+
+void FactActions::showRivals()
+{
+    const std::vector<Notice>& notices = m_document.notices();
+    const auto rival = std::find_if(notices.begin(), notices.end(),
+                                    [](const Notice& notice) { return notice.code == NoticeCode::Diverged; });
+    if (rival == notices.end()) {
+        m_banners.withdraw("rivals");
+        return;
+    }
+    m_banners.post("rivals", {theme::Tone::Warning,
+                              tr("Changed in two places; nothing is overwritten. %1").arg(rival->text()),
+                              {{tr("Compare"), [this, name = rival->path] { compareWith(name); }},
+                               {tr("Merge"), [this] { merge(); }},
+                               {tr("Use Theirs…"), [this, name = rival->path] { askToAdopt(name); }}},
+                              false});
+}
+
+void FactActions::compareWith(const QString& rival)
+{
+    m_job.run([store = m_document.store(), rival](ProgressSpan) { return store->facts()->graphOfRival(rival); },
+              [this, rival](const Result<SnapshotPtr>& graph) {
+                  if (!graph) {
+                      showProblem(&m_window, tr("The other version could not be read"), graph.error().text());
+                      return;
+                  }
+                  m_document.show({{}, Moment{tr("Their %1").arg(rival), *graph}});
+                  m_docks.reveal("diff");
+              });
+}
+
+void FactActions::merge()
+{
+    changeAndReopen(tr("Merging…"), tr("The versions were not merged"), &FactFile::mergeRivals);
+}
+
+void FactActions::askToAdopt(const QString& rival)
+{
+    askUser(&m_window, tr("Go on from the other version alone?"),
+            tr("The changes that only this device has leave the graph. They are kept in a file whose name starts with "
+               "“set-aside”, in %1.")
+                .arg(QDir::toNativeSeparators(m_document.info().appDataPath)),
+            {{tr("Use Theirs"), [this, rival] {
+                  changeAndReopen(tr("Switching…"), tr("Nothing was changed"),
+                                  [rival](FactFile& file, ProgressSpan) { return file.adoptRival(rival); });
+              }}});
+}
+
+} // namespace skein
