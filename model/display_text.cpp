@@ -56,7 +56,7 @@ QString uncutValue(ValueView value, qsizetype longest)
     case ValueKind::Map:
         return toQString(json::toText(value));
     case ValueKind::Instant:
-        return toQString(value.text()).replace(u'T', u' ');
+        return toQString(value.text()).replace(u'T', u' ').replace(".000000Z", "Z").replace(u'Z', " UTC");
     case ValueKind::Duration:
         return QObject::tr("%1 s").arg(toQString(value.text()));
     case ValueKind::Bytes:

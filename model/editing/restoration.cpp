@@ -5,6 +5,26 @@
 
 namespace skein {
 
+namespace {
+
+/// A merge of two fgraph files stamps one side's transactions afresh.
+Stamp presentStampOf(const Snapshot& graph, const Stamp& recorded)
+{
+    if (graph.origins().size() == 0 || graph.origins()[0].firstTime == 0)
+        return recorded;
+    for (const Kind kind : allKinds) {
+        const Column<Version>& versions = graph.table(kind).versions;
+        for (size_t index = versions.size(); index-- > 0;) {
+            if (const Origin& origin = graph.origin(versions[index]);
+                origin.firstTime == recorded.time && origin.writer == recorded.writer)
+                return graph.stamp(versions[index]);
+        }
+    }
+    return recorded;
+}
+
+} // namespace
+
 void Restoration::change(const Change& from, const Change& to)
 {
     const ElementRef element = m_graph.find(to.kind, to.id);
@@ -57,8 +77,9 @@ void Restoration::noteClash(ElementRef element, const QString& what)
     m_clashes << QObject::tr("%1 %2, on %3.").arg(displayAuthor(latest.origin.author), what, displayTime(latest.time));
 }
 
-void Restoration::undo(const Stamp& transaction)
+void Restoration::undo(const Stamp& recorded)
 {
+    const Stamp transaction = presentStampOf(m_graph, recorded);
     m_undone = transaction;
     for (const Kind kind : allKinds) {
         const Column<Version>& versions = m_graph.table(kind).versions;

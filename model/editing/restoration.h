@@ -24,7 +24,7 @@ public:
     void change(const Change& from, const Change& to);
     void change(const Change& identity, const Fields& from, const Fields& to);
     /// Takes back one transaction.
-    void undo(const Stamp& transaction);
+    void undo(const Stamp& recorded);
     /// Puts back the edges and vectors that were deleted together with an element.
     void bringBackAttachments(ElementRef element);
     void bringBack(ElementRef element);

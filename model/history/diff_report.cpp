@@ -49,10 +49,10 @@ QString sideBySide(const Snapshot& graph, const Fields& left, const Fields& righ
         html += QStringLiteral("<tr valign='top'><td style='color:#78808d'>%1</td><td "
                                "style='white-space:pre-wrap'>%2</td><td style='white-space:pre-wrap'>%3</td></tr>")
                     .arg(displayKey(field).toHtmlEscaped(),
-                         markedUp(gone, leftIsReplaced ? "background:#ffd7c7;text-decoration:line-through"
-                                                       : "background:#ffe9b3"),
-                         markedUp(come, leftIsReplaced ? "background:#bfeedb;text-decoration:underline"
-                                                       : "background:#ffe9b3"));
+                         markedUp(gone, leftIsReplaced ? "color:#1d2330;background:#ffd7c7;text-decoration:line-through"
+                                                       : "color:#1d2330;background:#ffe9b3"),
+                         markedUp(come, leftIsReplaced ? "color:#1d2330;background:#bfeedb;text-decoration:underline"
+                                                       : "color:#1d2330;background:#ffe9b3"));
     }
     return html + "</table>";
 }

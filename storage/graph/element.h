@@ -63,7 +63,8 @@ struct Origin {
     uint64_t schema = 1;
     uint64_t transaction = 0; // 0 where the record names none
     uint64_t transactionSize = 0;
-    Name source = {}; // where the facts came from, in formats that say
+    Name source = {};     // where the facts came from, in formats that say
+    Micros firstTime = 0; // when it first happened, in formats where a merge stamps it afresh
 
     friend bool operator==(const Origin&, const Origin&) = default;
     template <class Hash>

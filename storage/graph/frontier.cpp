@@ -10,13 +10,20 @@ namespace {
 
 constexpr uint64_t frontierVersion = 1;
 
+/// The same in every copy of the store.
+std::pair<Micros, uint64_t> tickOf(const Snapshot& graph, const Version& version)
+{
+    const Micros firstTime = graph.origin(version).firstTime;
+    return firstTime != 0 ? std::pair(firstTime, uint64_t(0)) : std::pair(version.time, version.counter);
+}
+
 uint64_t fingerprintOf(const Snapshot& graph)
 {
     uint64_t sum = 0;
     for (const Kind kind : {Kind::Node, Kind::Edge}) {
         graph.forEachLive(kind, [&](const Version& version) {
-            sum += (uint64_t(graph.uuid({kind, version.element}).hash()) * 2 + 1) *
-                   (uint64_t(version.time) * 31 + version.counter);
+            const auto [time, counter] = tickOf(graph, version);
+            sum += (uint64_t(graph.uuid({kind, version.element}).hash()) * 2 + 1) * (uint64_t(time) * 31 + counter);
         });
     }
     return sum;
@@ -43,7 +50,7 @@ Frontier Frontier::of(const Snapshot& graph, const std::vector<Batch>& batches)
                 return;
             isBatched[kind][index] = true;
             const Version& version = graph.table(kind).versions[index];
-            const Tick tick{version.time, version.counter};
+            const Tick tick = tickOf(graph, version);
             auto& span = spans.try_emplace(streamOf(graph, kind, version, batch.isOneShard), tick, tick).first->second;
             span = {std::min(span.first, tick), std::max(span.second, tick)};
         });
@@ -58,7 +65,7 @@ Frontier Frontier::of(const Snapshot& graph, const std::vector<Batch>& batches)
                 frontier.m_partialTransactions.insert(graph.origin(version).transaction);
             if (isBatched[kind][index])
                 continue;
-            const Tick tick{version.time, version.counter};
+            const Tick tick = tickOf(graph, version);
             if (Spans& spans = frontier.m_streams[streamOf(graph, kind, version, false)];
                 spans.empty() || spans.back().first != tick)
                 spans.emplace_back(tick, tick);
@@ -81,10 +88,25 @@ Frontier Frontier::of(const Snapshot& graph, const std::vector<Batch>& batches)
 
 void Frontier::cutAt(const Snapshot& graph, const Stamp& last)
 {
+    // What a merge brought in afterwards is later, however early it first happened.
+    std::map<uint32_t, Tick> mergedLater;
+    for (const Kind kind : graphKinds) {
+        const Column<Version>& versions = graph.table(kind).versions;
+        for (Index index = 0; index < versions.size(); ++index) {
+            const Origin& origin = graph.origin(versions[index]);
+            if (origin.firstTime == 0 || graph.stamp(versions[index]) <= last)
+                continue;
+            const Tick before{origin.firstTime - 1, 0};
+            Tick& earliest = mergedLater.try_emplace(origin.writer.number(), before).first->second;
+            earliest = std::min(earliest, before);
+        }
+    }
     for (auto& [stream, spans] : m_streams) {
         const bool takesLastTick = Name::fromNumber(stream.first).text() <= last.writer.text();
-        const Tick end =
+        Tick end =
             takesLastTick ? Tick{last.time, last.counter} : Tick{last.time - (last.counter == 0), last.counter - 1};
+        if (const auto later = mergedLater.find(stream.first); later != mergedLater.end())
+            end = std::min(end, later->second);
         std::erase_if(spans, [&](const auto& span) { return span.first > end; });
         if (!spans.empty())
             spans.back().second = std::min(spans.back().second, end);
@@ -105,7 +127,7 @@ bool Frontier::holds(Stream stream, Tick tick) const
 SnapshotPtr Frontier::applyTo(const Snapshot& graph) const
 {
     return graph.restrictedTo([&](Kind kind, const Version& version) {
-        const Tick tick{version.time, version.counter};
+        const Tick tick = tickOf(graph, version);
         return (holds(streamOf(graph, kind, version, false), tick) ||
                 holds(streamOf(graph, kind, version, true), tick)) &&
                !m_partialTransactions.contains(graph.origin(version).transaction);

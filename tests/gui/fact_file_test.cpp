@@ -121,7 +121,7 @@ private slots:
         bench.box.move("desk/harbour.fgraph", "cloud/harbour (conflicted copy).fgraph");
         QTRY_VERIFY(bench.banner("rivals").contains("Changed in two places"));
         bench.press("Compare");
-        QTRY_VERIFY(bench.document().diff());
+        QTRY_VERIFY(bench.rows("differences").join(u' ').contains("theirs"));
         pressAndReopen(bench, "Merge");
         QCOMPARE(bench.graph().count(Kind::Node), 25U);
         QCOMPARE(bench.banner("rivals"), "");

@@ -25,6 +25,7 @@ void waitUntil(const std::function<bool()>& condition, const QString& what)
 
 Workbench::Workbench(const QString& graph)
 {
+    qputenv("XDG_DATA_HOME", box.path("devices/window").toUtf8());
     QSettings().clear();
     QSettings().setValue("newStorePlace", box.path(""));
     QSettings().setValue("author", "Ana");

@@ -197,7 +197,7 @@ void FactActions::compareWith(const QString& rival)
                       showProblem(&m_window, tr("The other version could not be read"), graph.error().text());
                       return;
                   }
-                  m_document.show({{}, Moment{tr("Their %1").arg(rival), *graph}});
+                  m_document.show({Moment{inQuotes(rival), *graph}, Moment{tr("This device")}});
                   m_docks.reveal("diff");
               });
 }

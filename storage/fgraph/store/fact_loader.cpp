@@ -85,6 +85,8 @@ void FactLoader::noteOfTransaction(const Attribute& attribute, int32_t id, const
 {
     if (id == sys::At)
         m_step.time = value.integer;
+    else if (id == sys::ImportedAt)
+        m_step.importedAt = value.integer;
     else if (id == sys::By || id == sys::Source)
         (id == sys::By ? m_step.origin.author : m_step.origin.source) = Name(value.data);
     else if (attribute.role == Role::Device)
@@ -271,6 +273,7 @@ void FactLoader::finishStep(Id tx)
     Origin origin = m_step.origin;
     origin.writer = origin.writer.isEmpty() ? otherPrograms() : origin.writer;
     origin.transaction = uint64_t(tx);
+    origin.firstTime = m_step.importedAt.value_or(m_step.time);
     origin.transactionSize = changes.changes().size() + edges.size();
     m_lastStamp = {std::max(m_step.time, m_lastStamp.time), uint64_t(tx), origin.writer};
     constexpr size_t lookAhead = 12;

@@ -56,6 +56,7 @@ private:
     /// One commit, which may be several transactions.
     struct Step {
         Micros time = 0;
+        std::optional<Micros> importedAt;
         Origin origin;
         bool goesOn = false;
         std::vector<Id> touched;

@@ -42,10 +42,12 @@ Notice noticeOf(const WorkingCopy::Rival& rival, const QString& fileName)
     const auto changes = [](size_t count) {
         return counted(count, QObject::tr("%1 change"), QObject::tr("%1 changes"));
     };
-    return {NoticeCode::Diverged,
-            QObject::tr("%1 has %2 that this device lacks, and lacks %3 that it has.")
-                .arg(subject, changes(rival.theirs), changes(rival.ours)),
-            rival.name};
+    QStringList differences;
+    if (rival.theirs > 0)
+        differences << QObject::tr("has %1 that this device lacks").arg(changes(rival.theirs));
+    if (rival.ours > 0 || differences.isEmpty())
+        differences << QObject::tr("lacks %1 that this device has").arg(changes(std::max<size_t>(rival.ours, 1)));
+    return {NoticeCode::Diverged, subject + u' ' + differences.join(QObject::tr(", and ")) + u'.', rival.name};
 }
 
 } // namespace
