@@ -18,6 +18,7 @@ std::deque<Fact> readAhead(const QString& path, Access access, const Uuid& newes
     const Status read = attempt([&] {
         Database second(path, {access});
         const CancelScope cancellable(second, progress);
+        second.sql().runScript("PRAGMA cache_size=-2000");
         const View view(second);
         if (view.ids().get(view.basis()).gid != newest)
             return;

@@ -7,6 +7,14 @@
 
 namespace skein {
 
+inline void prefetchAddress([[maybe_unused]] const void* address)
+{
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+    __asm__ volatile(""); // or GCC finds no effect here and drops the call
+#endif
+}
+
 /// The position of an element or version in its table. Positions never change while a store is open.
 using Index = uint32_t;
 constexpr Index noIndex = ~Index(0);
@@ -33,14 +41,11 @@ public:
     const T& operator[](size_t row) const { return (*m_blocks[row / blockSize])[row % blockSize]; }
 
     /// A hint that the row, if there is one, will soon be read.
-    void prefetch([[maybe_unused]] size_t row) const
+    void prefetch(size_t row) const
     {
-#if defined(__GNUC__)
         if (row < m_size) {
-            __builtin_prefetch(&(*this)[row]);
-            __asm__ volatile(""); // or GCC finds no effect here and drops the call
+            prefetchAddress(&(*this)[row]);
         }
-#endif
     }
 
     T& edit(size_t row)
@@ -68,10 +73,7 @@ public:
         }
     }
     /// From now on, writes leave the present blocks alone.
-    void freeze()
-    {
-        m_owned.assign(m_owned.size(), false);
-    }
+    void freeze() { m_owned.assign(m_owned.size(), false); }
 
     /// True if the block holding `row` is the very same in both, so that a comparison can skip it.
     bool sharesBlock(const Column& other, size_t row) const

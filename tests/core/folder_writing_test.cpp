@@ -155,7 +155,7 @@ private slots:
             QCOMPARE(ids(*store->snapshot()), "a b");
             QCOMPARE(noticeCodes(*store), {"missing"});
             must(store->restoreOwnWork());
-            QCOMPARE(noticeCodes(*store), {});
+            QCOMPARE(noticeCodes(*store), {"restored"});
             QCOMPARE(dump(*box.open("case", "other")->snapshot()), dump(*store->snapshot()));
         }
     }

@@ -63,11 +63,20 @@ Status FactLoader::add(const FactScan& scan)
         m_step.goesOn = false;
         for (; retracted != scan.retracted.end() && retracted->tx <= tx; ++retracted)
             apply(scan, *retracted, false);
-        for (; asserted != scan.asserted.end() && asserted->tx == tx; ++asserted)
+        for (; asserted != scan.asserted.end() && asserted->tx == tx; ++asserted) {
+            if (constexpr int lookAhead = 16;
+                scan.asserted.end() - asserted > lookAhead && asserted[lookAhead].value < 0) {
+                const Entity& target = entity(asserted[lookAhead].target);
+                prefetchAddress(&target.refCount);
+                prefetchAddress(&target.id);
+            }
             apply(scan, *asserted, true);
+        }
         if (!m_step.goesOn || asserted == scan.asserted.end())
             finishStep(tx);
     }
+    if (m_building.valid())
+        m_building.get();
     m_basis = scan.basis;
     m_lastEvent = scan.lastEvent;
     return {};
@@ -109,8 +118,9 @@ void FactLoader::apply(const FactScan& scan, const FactScan::Step& fact, bool is
     Entity& subject = entity(fact.entity);
     if (isRef && kind.role != Role::Shape) {
         const bool isEnd = kind.role == Role::From || kind.role == Role::To;
-        entity(fact.target).refCount += isAsserted ? 1 : -1;
-        touch(fact.target, false);
+        // Only its first and its last ref can decide whether the target is a node.
+        if ((entity(fact.target).refCount += isAsserted ? 1 : -1) <= 1)
+            touch(fact.target, false);
         touch(fact.entity, isEnd);
         if (isEnd) {
             subject.ends[kind.role == Role::To] = isAsserted ? fact.target : 0;
@@ -268,7 +278,7 @@ void FactLoader::finishStep(Id tx)
         if (vectorsAdded.insert({owner, attribute(attributeId).key}).second)
             addVector(entity(owner), attributeId, changes);
     }
-    const std::vector<Change> edges = edgesOfRefs(changes);
+    std::vector<Change> edges = edgesOfRefs(changes);
 
     Origin origin = m_step.origin;
     origin.writer = origin.writer.isEmpty() ? otherPrograms() : origin.writer;
@@ -276,14 +286,22 @@ void FactLoader::finishStep(Id tx)
     origin.firstTime = m_step.importedAt.value_or(m_step.time);
     origin.transactionSize = changes.changes().size() + edges.size();
     m_lastStamp = {std::max(m_step.time, m_lastStamp.time), uint64_t(tx), origin.writer};
-    constexpr size_t lookAhead = 12;
-    for (const auto* list : {&changes.changes(), &edges}) {
-        for (size_t at = 0; at < list->size(); ++at) {
-            if (at + lookAhead < list->size())
-                m_builder.prefetch((*list)[at + lookAhead], (*list)[at + lookAhead / 2]);
-            m_builder.addInLine({(*list)[at], m_lastStamp.time, m_lastStamp.counter, origin, {}});
-        }
-    }
+    // A large step goes into the graph while the next one is worked out.
+    constexpr size_t worthAThread = 1000;
+    if (m_building.valid())
+        m_building.get();
+    m_building =
+        std::async(origin.transactionSize < worthAThread ? std::launch::deferred : std::launch::async,
+                   [this, changes = std::move(changes), edges = std::move(edges), origin, stamp = m_lastStamp] {
+                       constexpr size_t lookAhead = 12;
+                       for (const auto* list : {&changes.changes(), &edges}) {
+                           for (size_t at = 0; at < list->size(); ++at) {
+                               if (at + lookAhead < list->size())
+                                   m_builder.prefetch((*list)[at + lookAhead], (*list)[at + lookAhead / 2]);
+                               m_builder.addInLine({(*list)[at], stamp.time, stamp.counter, origin, {}});
+                           }
+                       }
+                   });
     m_step = {};
 }
 

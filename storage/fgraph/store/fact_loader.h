@@ -3,6 +3,7 @@
 #include "storage/fgraph/store/fact_scan.h"
 #include "storage/graph/change_set.h"
 #include "storage/graph/graph_builder.h"
+#include <future>
 
 namespace skein::fgraph {
 
@@ -84,6 +85,7 @@ private:
     Id m_basis = 0;
     Uuid m_lastEvent;
     Stamp m_lastStamp;
+    std::future<void> m_building;
 };
 
 } // namespace skein::fgraph

@@ -159,6 +159,8 @@ Status FactStore::load(const WorkingCopy::Session& session, ProgressSpan progres
     Result<FactScan> scanned = Error();
     SKEIN_TRY(withDatabase(session.path, access, m_info.path, [&](Database& database) {
         const CancelScope cancellable(database, progress);
+        // Each page is read once.
+        database.sql().runScript("PRAGMA cache_size=-2000");
         scanned = scan(database);
     }));
     SKEIN_LET(after, mark());
