@@ -138,6 +138,14 @@ QString displayValue(ValueView value, qsizetype longest)
     return cutTo(uncutValue(value, longest), longest);
 }
 
+QString displayPath(const Snapshot& graph, std::span<const Index> nodes)
+{
+    QStringList names;
+    for (const Index node : nodes)
+        names << displayName(graph, {Kind::Node, node});
+    return names.join(u" – ");
+}
+
 QString displayKey(Name key)
 {
     if (fields::isBuiltIn(key))

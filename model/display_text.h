@@ -15,6 +15,7 @@ std::string_view nodeName(const Snapshot& graph, Index node, std::string& scratc
 Name nameKeyOf(ContentView content);
 /// For any element that the store has ever had, live or not.
 QString displayName(const Snapshot& graph, ElementRef element);
+QString displayPath(const Snapshot& graph, std::span<const Index> nodes);
 QString displayValue(ValueView value, qsizetype longest = 2000);
 QString displayKey(Name key);
 /// A property's value, or labels, a type or an edge's ends. Empty if there is none.

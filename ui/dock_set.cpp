@@ -39,7 +39,7 @@ DockSet::DockSet(QMainWindow& window, ActionRegistry& actions) : m_window(window
                  .run = [this] { resetPlaces(); }});
 }
 
-void DockSet::add(const Panel& panel)
+QDockWidget* DockSet::add(const Panel& panel)
 {
     auto* dock = new QDockWidget(QString(panel.title).remove(u'&'), &m_window);
     dock->setObjectName("dock." + panel.id);
@@ -55,6 +55,7 @@ void DockSet::add(const Panel& panel)
                    .keys = {panel.key},
                    .enabled = [this, suits = panel.suitsStore] { return m_isActive && suits(); },
                    .run = [this, id = panel.id] { reveal(id); }});
+    return dock;
 }
 
 void DockSet::reveal(const QString& id, bool takesFocus)

@@ -25,8 +25,9 @@ public:
 
     DockSet(QMainWindow& window, ActionRegistry& actions);
 
-    /// Panels in one area become tabs. Each gets the action "show.<id>".
-    void add(const Panel& panel);
+    /// Panels in one area become tabs. Each gets the action "show.<id>". A tab behind another still counts as visible;
+    /// only the dock's visibilityChanged() tells.
+    QDockWidget* add(const Panel& panel);
     void reveal(const QString& id, bool takesFocus = true);
     /// Call it whenever the store changes.
     void setActive(bool active);

@@ -10,6 +10,7 @@
 #include "ui/editing/edit_actions.h"
 #include "ui/editing/edit_prompts.h"
 #include "ui/facts/fact_actions.h"
+#include "ui/find/find_panel.h"
 #include "ui/history/history_pages.h"
 #include "ui/history/time_banner.h"
 #include "ui/history/timeline_page.h"
@@ -131,6 +132,9 @@ void MainWindow::addPanels()
 {
     m_docks.add(
         {"search", tr("&Search"), "search", QKeySequence::Find, new SearchPanel(m_document), Qt::LeftDockWidgetArea});
+    auto* find = new FindPanel(m_document);
+    connect(m_docks.add({"find", tr("Fin&d"), "filter", {"Ctrl+Shift+F"}, find, Qt::LeftDockWidgetArea}),
+            &QDockWidget::visibilityChanged, find, &FindPanel::setInView);
     m_docks.add(
         {"inspector", tr("&Inspector"), "info", {"Ctrl+2"}, new InspectorPanel(m_document), Qt::RightDockWidgetArea});
     for (const Kind kind : {Kind::Node, Kind::Edge}) {

@@ -1,6 +1,8 @@
 #include "app/cli/command_line.h"
 
 #include "model/display_text.h"
+#include "model/find/element_filter.h"
+#include "model/find/traversal.h"
 #include "model/layout/placement.h"
 #include "model/search.h"
 #include "storage/exchange/csv_reader.h"
@@ -82,10 +84,52 @@ Status runLayout(CommandLine& commands, const std::string& path)
     return CommandLine::print(asJson ? out + "]\n" : out);
 }
 
+struct PathArguments {
+    std::string store;
+    std::string from;
+    std::string to;
+};
+
+void describePath(Command& command, PathArguments& arguments)
+{
+    command.required("STORE", arguments.store, "The store")
+        .required("FROM", arguments.from, "A node's id or name")
+        .required("TO", arguments.to, "Another");
+}
+
+Status runPath(CommandLine& commands, const PathArguments& arguments)
+{
+    constexpr size_t mostPaths = 100'000;
+    SKEIN_LET(store, commands.open(arguments.store));
+    const SnapshotPtr graph = store->snapshot();
+    SKEIN_LET(from, nodeCalled(*graph, toQString(arguments.from)));
+    SKEIN_LET(to, nodeCalled(*graph, toQString(arguments.to)));
+    SKEIN_LET(paths, shortestPaths(*graph, from, to, {}, mostPaths));
+    if (paths.isCapped)
+        CommandLine::tell(QObject::tr("There are more shortest paths than these %1.").arg(groupedNumber(mostPaths)));
+    std::string out;
+    for (const std::vector<Index>& path : paths.found) {
+        if (!commands.wantsJson()) {
+            out += displayPath(*graph, path).toStdString() + '\n';
+            continue;
+        }
+        out += out.empty() ? "[" : ",[";
+        for (const Index node : path)
+            json::appendString(out += node == from ? "" : ",", graph->id({Kind::Node, node}));
+        out += ']';
+    }
+    if (commands.wantsJson())
+        return CommandLine::print(std::string(R"({"capped":)") + (paths.isCapped ? "true" : "false") + R"(,"paths":[)" +
+                                  out + "]}\n");
+    return out.empty() ? CommandLine::printLine(QObject::tr("No path joins them.")) : CommandLine::print(out);
+}
+
 } // namespace
 
 void addExploreCommands(CommandLine& commands)
 {
+    commands.add("path", "List every shortest path between two nodes, whatever the edges' direction", describePath,
+                 runPath);
     commands.add("search", "List the nodes and edges that hold some text, best first", describeSearch, runSearch);
     commands.add("layout", "Print the default layout as CSV", describeLayout, runLayout);
 }

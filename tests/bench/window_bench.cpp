@@ -2,6 +2,7 @@
 // Usage: skein-window-bench STORE [canvas] [tables] [history] [monitor]
 
 #include "model/editing/graph_edits.h"
+#include "model/find/traversal.h"
 #include "ui/canvas/canvas_view.h"
 #include "ui/history/timeline_page.h"
 #include "ui/main_window.h"
@@ -69,6 +70,18 @@ void panAndZoom(CanvasView& canvas)
     }
     canvas.fitAll();
     settle();
+}
+
+void findPaths(const Snapshot& graph)
+{
+    for (uint64_t pair = 1; pair <= 30; ++pair) {
+        pause(0);
+        QElapsedTimer timer;
+        timer.start();
+        const Index count = graph.indexLimit(Kind::Node);
+        if (shortestPaths(graph, Index(pair * 7919 % count), Index(pair * 1'299'709 % count), {}, 1000))
+            timing::log("shortest-paths", timer);
+    }
 }
 
 void searchAndSort(MainWindow& window)
@@ -232,8 +245,10 @@ int main(int argc, char** argv)
     pause(3000);
     if (wants("canvas"))
         panAndZoom(canvas);
-    if (wants("tables"))
+    if (wants("tables")) {
         searchAndSort(window);
+        findPaths(*window.document().graph());
+    }
     if (wants("history")) {
         editAndUndo(window.document(), canvas);
         travel(window, canvas);

@@ -63,3 +63,16 @@ def test_search_layout_and_export(skein, store, tmp_path):
     assert len({(float(row["x"]), float(row["y"])) for row in rows}) == 2
     skein.run(store, "--export", tmp_path / "graph.png", "--size", "640x400", program="skein")
     assert struct.unpack(">II", (tmp_path / "graph.png").read_bytes()[16:24]) == (640, 400)
+
+
+def test_path_lists_every_shortest_one_by_id_or_name(skein, store):
+    names = {"a": "Zoë", "b": "Twin", "c": "Twin", "d": "Dee", "e": "Alone"}
+    skein.apply(
+        store,
+        *({"kind": "node", "id": key, "props": {"name": name}} for key, name in names.items()),
+        *({"kind": "edge", "id": a + b, "type": "R", "from": a, "to": b} for a, b in ["ab", "ba", "db", "ac", "cd"]),
+    )
+    assert sorted(skein.json("path", store, "zoe", "d")["paths"]) == [["a", "b", "d"], ["a", "c", "d"]]
+    assert skein.json("path", store, "a", "Alone")["paths"] == []
+    assert "2 nodes are called" in skein.run("path", store, "a", "Twin", status=1).stderr
+    assert "No node" in skein.run("path", store, "a", "Nobody", status=1).stderr

@@ -107,9 +107,15 @@ void QueryPanel::followStore()
     lookForExamples();
 }
 
+void QueryPanel::setInView(bool isInView)
+{
+    m_isInView = isInView;
+    lookForExamples();
+}
+
 void QueryPanel::lookForExamples()
 {
-    if (!isVisible() || !m_document.facts())
+    if (!m_isInView || !m_document.facts())
         return;
     m_examplesJob.run([store = m_document.store()](ProgressSpan progress) { return FactSchema::of(*store, progress); },
                       [this](const Result<FactSchema>& schema) {

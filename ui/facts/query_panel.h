@@ -18,8 +18,7 @@ public:
 
     void findSimilarTo(ElementRef element);
 
-protected:
-    void showEvent(QShowEvent*) override { lookForExamples(); }
+    void setInView(bool isInView);
 
 private:
     using Question = std::function<Result<FactAnswer>(Store&, ProgressSpan)>;
@@ -42,6 +41,7 @@ private:
     QLabel* m_summary;
     AnswerTable* m_table;
     EmptyState* m_message;
+    bool m_isInView = false;
     Job m_job;
     Job m_examplesJob;
     Job m_selectionJob;

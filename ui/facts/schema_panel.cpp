@@ -23,9 +23,15 @@ SchemaPanel::SchemaPanel(Document& document)
     connect(&document, &Document::presentChanged, this, &SchemaPanel::refresh);
 }
 
+void SchemaPanel::setInView(bool isInView)
+{
+    m_isInView = isInView;
+    refresh();
+}
+
 void SchemaPanel::refresh()
 {
-    if (!isVisible() || !m_document.facts())
+    if (!m_isInView || !m_document.facts())
         return;
     m_job.run([store = m_document.store()](ProgressSpan progress) { return FactSchema::of(*store, progress); },
               [this](Result<FactSchema> schema) {

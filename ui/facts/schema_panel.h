@@ -13,8 +13,7 @@ class SchemaPanel : public ListDetailPanel {
 public:
     explicit SchemaPanel(Document& document);
 
-protected:
-    void showEvent(QShowEvent*) override { refresh(); }
+    void setInView(bool isInView);
 
 private:
     void refresh();
@@ -23,6 +22,7 @@ private:
 
     Document& m_document;
     std::shared_ptr<const FactSchema> m_schema;
+    bool m_isInView = false;
     Job m_job;
 };
 

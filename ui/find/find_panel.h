@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/document.h"
+#include "ui/find/find_form.h"
+#include "ui/widgets/empty_state.h"
+#include "ui/widgets/lazy_list.h"
+
+namespace skein {
+
+/// Filters, neighbourhoods and paths, listed and lit on the canvas.
+class FindPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit FindPanel(Document& document);
+
+    struct Findings {
+        QString summary;
+        size_t count = 0;
+        std::function<std::pair<QString, QString>(size_t)> rowAt = {};
+        /// The elements of some rows.
+        std::function<Selection(size_t begin, size_t end)> elementsOf = {};
+    };
+
+    void setInView(bool isInView);
+
+private:
+    void followSelection();
+    void offerChoices();
+    void find();
+    void present(Findings findings);
+    void showMessage(const QString& title, const QString& advice);
+    void reveal(size_t begin, size_t end);
+
+    Document& m_document;
+    FindForm* m_form;
+    QLabel* m_summary;
+    QToolButton* m_selectAll;
+    LazyList* m_list;
+    EmptyState* m_message;
+    std::vector<Index> m_ends; // the nodes that the user last selected, in that order
+    Selection m_revealed;
+    Findings m_findings;
+    bool m_isInView = false;
+    QTimer m_patience;
+    Job m_job;
+    Job m_choicesJob;
+    Job m_revealJob;
+};
+
+} // namespace skein
