@@ -56,6 +56,12 @@ FindForm::FindForm()
     m_rows->addRow(QString(), m_order);
     m_rows->addRow(tr("Going"), m_direction);
     m_rows->addRow(tr("Steps"), m_depth);
+    std::vector<QWidget*> inOrder{m_mode, m_labelOrType};
+    for (const ConditionRow& row : m_conditions)
+        inOrder.insert(inOrder.end(), {row.key, row.test, row.text});
+    inOrder.insert(inOrder.end(), {m_sort, m_order, m_direction, m_depth});
+    for (size_t at = 1; at < inOrder.size(); ++at)
+        setTabOrder(inOrder[at - 1], inOrder[at]);
     setFocusProxy(m_mode);
 
     connect(m_depth, &QSpinBox::valueChanged, this, &FindForm::follow);
