@@ -83,7 +83,10 @@ MainWindow::MainWindow()
         else if (!m_sinceEdit.isValid())
             m_sinceEdit.start();
     });
-    connect(&m_document.editor(), &Editor::committed, this, [this] { timing::log("saved", m_sinceEdit); });
+    connect(&m_document.editor(), &Editor::committed, this, [this](bool changedStore) {
+        if (changedStore)
+            timing::log("saved", m_sinceEdit);
+    });
     connect(&m_team, &TeamWatch::colleaguesChanged, m_canvas, &CanvasView::highlight);
 
     auto* welcome = new WelcomePage(m_actions);

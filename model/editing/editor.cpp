@@ -119,7 +119,7 @@ void Editor::enqueue(const QString& name, const std::function<Result<Commit>(Pro
                      } else if (!commit) {
                          emit refused(name, commit.error());
                      } else {
-                         emit committed();
+                         emit committed(!commit->written.isEmpty());
                          refreshSteps();
                          if (done)
                              done(*commit);

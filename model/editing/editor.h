@@ -39,7 +39,7 @@ public:
     const EditQueue& queue() const { return m_queue; }
 
 signals:
-    void committed();
+    void committed(bool changedStore);
     void stepsChanged();
     void stepTaken(const QString& name, skein::UndoLog::Direction direction, bool movedLayout);
     /// Edits wait until setAuthorName() is called.

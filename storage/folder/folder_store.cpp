@@ -357,7 +357,9 @@ Result<QSet<QString>> FolderStore::compareWithJournal(const std::map<QString, st
     std::vector<LostFile> lost = findLostFiles(published, m_loader.scan(), m_damaged);
     // Another process may have folded it since.
     std::erase_if(lost, [&](const LostFile& file) { return !session.state().files.contains(file.path); });
-    m_hasLostFiles = !lost.empty();
+    const QStringList cut = cutFoldedFiles(session.state(), m_loader.scan());
+    m_hasLostFiles = !lost.empty() || std::any_of(cut.begin(), cut.end(),
+                                                  [this](const QString& path) { return !m_folds.isMadeGood(path); });
     std::set<qint64> wanted;
     std::vector<JournalPart> parts;
     for (const LostFile& file : lost) {

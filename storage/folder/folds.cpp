@@ -19,6 +19,19 @@ QString pathIn(const Json& value)
     return value.is_string() ? toQString(value.get<std::string>()) : QString();
 }
 
+/// Those whose size compares so with what we wrote.
+QStringList retiredFiles(const Journal::State& journal, const FolderScan& scan, std::strong_ordering size)
+{
+    QStringList paths;
+    for (const RecordFile& file : scan.files) {
+        const auto planned = journal.planned.find(file.path);
+        if (planned != journal.planned.end() && planned->second.isRetired &&
+            (file.status.size <=> planned->second.end) == size)
+            paths << file.path;
+    }
+    return paths;
+}
+
 QSet<QString> pathsIn(const FolderScan& scan)
 {
     QSet<QString> paths;
@@ -60,13 +73,12 @@ std::vector<Piece> bundlesToFold(const Journal::State& journal, const FolderScan
 
 QStringList foldedFiles(const Journal::State& journal, const FolderScan& scan)
 {
-    QStringList paths;
-    for (const RecordFile& file : scan.files) {
-        const auto planned = journal.planned.find(file.path);
-        if (planned != journal.planned.end() && planned->second.isRetired && planned->second.end == file.status.size)
-            paths << file.path;
-    }
-    return paths;
+    return retiredFiles(journal, scan, std::strong_ordering::equal);
+}
+
+QStringList cutFoldedFiles(const Journal::State& journal, const FolderScan& scan)
+{
+    return retiredFiles(journal, scan, std::strong_ordering::less);
 }
 
 Status writeFoldRecord(FileSystem& files, const QString& root, const Journal::State& journal)

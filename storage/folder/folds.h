@@ -11,6 +11,8 @@ namespace skein {
 std::vector<Piece> bundlesToFold(const Journal::State& journal, const FolderScan& scan);
 /// Our files that are still there although others have replaced them.
 QStringList foldedFiles(const Journal::State& journal, const FolderScan& scan);
+/// Such files that a sync client has emptied or cut. They lack nothing that matters, but readers have to be told.
+QStringList cutFoldedFiles(const Journal::State& journal, const FolderScan& scan);
 /// Tells readers which files replace which.
 Status writeFoldRecord(FileSystem& files, const QString& root, const Journal::State& journal);
 

@@ -105,7 +105,7 @@ Status Publisher::fold()
         doomed = foldedFiles(state, m_scan).mid(0, deletionsInAPass);
         record.writers = state.writers;
         record.folds = state.folds;
-        record.madeGood = state.madeGood;
+        record.madeGood = state.madeGood + cutFoldedFiles(state, m_scan);
         if (const std::vector<Piece> bundles = bundlesToFold(state, m_scan); !bundles.empty()) {
             SKEIN_LET(planned, planAgain(session, bundles));
             plan = std::move(planned);

@@ -94,6 +94,20 @@ private slots:
         QCOMPARE(noticeCodes(*box.open("case", "fresh")), {"arriving"});
     }
 
+    void aReplacedFileThatComesBackEmptyIsNoGap()
+    {
+        const Sandbox box;
+        save(*box.create(), sketch("a"));
+        const QString first = "case/nodes/" + box.files("case/nodes").firstKey();
+        for (int time = 0; time < 2; ++time) {
+            box.write(first, "");
+            must(box.open()->restoreOwnWork());
+        }
+        const auto other = box.open("case", "other");
+        QCOMPARE(ids(*other->snapshot()), "a");
+        QCOMPARE(noticeCodes(*other), {});
+    }
+
     void ourCutOrEmptiedBundlesAreReplaced()
     {
         const Sandbox box;
