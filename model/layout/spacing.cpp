@@ -33,7 +33,7 @@ void scaleToGap(std::vector<Point>& points, float gap)
         }
         gaps[sample] = nearest;
     }
-    const auto median = gaps.begin() + ptrdiff_t(gaps.size() / 2);
+    const auto median = gaps.begin() + std::ptrdiff_t(gaps.size() / 2);
     std::nth_element(gaps.begin(), median, gaps.end());
     const float factor = gap / std::sqrt(*median);
     for (Point& point : points)
@@ -72,7 +72,7 @@ void drawStragglersIn(std::vector<Point>& points)
 {
     std::vector<float> distances(points.size());
     std::transform(points.begin(), points.end(), distances.begin(), [](Point point) { return point.length(); });
-    const auto most = distances.begin() + ptrdiff_t(distances.size() * 93 / 100);
+    const auto most = distances.begin() + std::ptrdiff_t(distances.size() * 93 / 100);
     std::nth_element(distances.begin(), most, distances.end());
     const float rim = *most;
     const float margin = 0.15F * rim;
