@@ -13,11 +13,12 @@ from window import wait_until
 
 
 def contents(folder):
+    """Without the fold records, which hold none of the graph: a mount may keep a replaced file's old bytes."""
     try:
         return {
             path.relative_to(folder): path.read_bytes()
             for path in folder.rglob("[!.]*.json*")
-            if path.suffix != ".partial"
+            if path.suffix != ".partial" and not path.name.startswith("folds.")
         }
     except FileNotFoundError:
         return None
