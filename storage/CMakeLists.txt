@@ -2,5 +2,5 @@ skein_library(storage)
 target_link_libraries(skein_storage
     PUBLIC skein_sync Threads::Threads absl::flat_hash_map absl::flat_hash_set
     PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto simdjson::simdjson PkgConfig::zstd PkgConfig::xxhash
-            SQLite::SQLite3 ${CSV_LIBRARY})
+            PkgConfig::lz4 PkgConfig::deflate PkgConfig::zip EXPAT::EXPAT SQLite::SQLite3 ${CSV_LIBRARY})
 target_precompile_headers(skein_storage PRIVATE ${SKEIN_CORE_HEADERS})
