@@ -7,6 +7,8 @@ namespace skein::limits {
 
 constexpr size_t lineBytes = size_t(64) << 20;
 constexpr int valueDepth = 200;
+constexpr int xmlDepth = 256;
+constexpr size_t canvasBytes = size_t(60) << 20;
 constexpr size_t documentBytes = size_t(16) << 20;
 constexpr size_t inputFileBytes = size_t(8) << 30;
 constexpr size_t tableColumns = 16384;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "storage/exchange/graphs/collector.h"
+
+namespace skein {
+
+/// How the values of one declared attribute are spelt in GEXF and GraphML. Those formats know few kinds, so the ids
+/// that Skein writes name the exact one, as in "skein.decimal.3".
+struct AttributeType {
+    ValueKind kind = ValueKind::Text;
+    bool isList = false;
+    bool isMixed = false; // JSON as in docs/values.md, or else plain text
+    bool isNumeric = false;
+
+    static AttributeType declared(std::string_view id, std::string_view typeName);
+    /// The narrowest that holds every kind whose bit is set.
+    static AttributeType holding(uint32_t kinds);
+
+    std::string id(size_t number) const;
+    std::string_view typeName() const;
+    /// Nothing if the text does not fit.
+    std::optional<Value> read(std::string_view text) const;
+    /// Text that does not fit stays text, with a warning. Nothing for a blank.
+    std::optional<Value> readOrWarn(std::string_view text, GraphCollector& collector, qint64 line) const;
+    /// `scratch` holds the text where the value has no copy of it.
+    std::string_view spell(ValueView value, std::string& scratch) const;
+};
+
+/// A whole number where the text is one, else any number, else the text.
+Value numberOrText(std::string_view text);
+/// A date, or a date and time, where the text is one, else the text.
+Value dateOrText(std::string_view text);
+
+/// One label as it is, and several as a JSON list.
+std::string spellLabels(ContentView content);
+std::vector<Name> readLabels(std::string_view text);
+
+} // namespace skein

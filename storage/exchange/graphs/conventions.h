@@ -1,0 +1,43 @@
+#pragma once
+
+#include "storage/saved_view.h"
+
+namespace skein {
+
+/// The type of an edge that has none in its file.
+Name plainEdgeType();
+
+namespace keys {
+// When an element holds: from and to, or in several spells, which are a value over time.
+Name start();
+Name end();
+Name spells();
+// Hints of a look that several formats share.
+Name bothArrows(); // on an edge that is stored without a direction
+Name stackingOrder();
+} // namespace keys
+
+/// Attribute ids that tell Skein's reader what its writer meant.
+namespace attributeIds {
+constexpr std::string_view labels = "skein.labels";
+constexpr std::string_view type = "skein.type";
+constexpr std::string_view weight = "skein.weight";
+constexpr std::string_view group = "skein.group";
+constexpr std::string_view drawing = "skein.drawing";
+} // namespace attributeIds
+
+/// Store properties that start so hold what a format's file said about the graph as a whole.
+constexpr std::string_view fileFieldsPrefix = "file-fields/";
+ContentView fileFieldsOf(const Snapshot& graph, std::string_view format);
+
+/// The text that a file draws on a node becomes its name, or its "label" where it has another name.
+void setDrawnName(Content& content, std::string_view text, std::string_view key);
+
+/// The first of several values, or else the value.
+ValueView firstOf(ValueView value);
+/// Null if it is absent.
+ValueView valueIn(const Content& content, Name key);
+std::string_view withoutOuterSpace(std::string_view text);
+std::optional<double> parseDouble(std::string_view text);
+
+} // namespace skein

@@ -1,0 +1,227 @@
+#include "storage/exchange/graphs/collector.h"
+#include "storage/exchange/graphs/formats.h"
+#include "storage/exchange/graphs/ftm_schemata.h"
+#include "storage/exchange/graphs/json_objects.h"
+#include "storage/exchange/input_file.h"
+
+#include <absl/container/flat_hash_set.h>
+
+namespace skein {
+
+namespace {
+
+std::vector<ValueView> valuesUnder(ValueView value)
+{
+    const bool isMany = value.kind() == ValueKind::Several || value.kind() == ValueKind::List;
+    return isMany ? value.items() : value.kind() == ValueKind::Null ? std::vector<ValueView>() : std::vector{value};
+}
+
+void setValues(Content& content, Name key, const std::vector<Value>& values)
+{
+    if (values.empty())
+        content.remove(key);
+    else
+        content.set(key, values.size() == 1 ? values[0] : Value::ofItems(ValueKind::Several, values));
+}
+
+/// References point forward too, and an entity may come in fragments, so all are gathered before any is drawn.
+class EntityReader {
+public:
+    explicit EntityReader(const QString& path) : m_collector(path, "ftm", false) {}
+
+    Status addLine(std::string_view text, qint64 line)
+    {
+        SKEIN_LET(object, m_parser.read(text));
+        ++m_lineCount;
+        const std::string id = idText(memberOf(object, "id"));
+        const std::string_view schema = memberOf(object, "schema").text();
+        if (id.empty() || memberOf(object, "schema").kind() != ValueKind::Text) {
+            m_collector.reject(line, id.empty() ? QObject::tr("The entity has no id.")
+                                                : QObject::tr("The entity has no schema."));
+            return {};
+        }
+        const Index position = m_ids.add(Uuid::fromHash(id, 0));
+        if (position == m_entities.size()) {
+            m_entities.push_back({m_bytes.keep(id), Name(schema), {}, line});
+        } else {
+
+            m_collector.warn(QT_TR_NOOP("Line %3 adds to the earlier entity %2, and was merged with it."),
+                             QT_TR_NOOP("%1 lines add to earlier entities, the first %2 on line %3. They were merged."),
+                             id, line);
+        }
+        Entity& entity = m_entities[position];
+        if (entity.schema.text() == "LegalEntity" || entity.schema.text() == "Thing")
+            entity.schema = Name(schema);
+        Content content(entity.content);
+        for (const auto& [key, value] : object) {
+            const std::string_view name = key.text();
+            if (name == "properties")
+                forEachMember(
+                    value, [&](std::string_view property, ValueView values) { addValues(content, property, values); });
+            else if (name == "skein")
+                content.labels = labelsIn(value.member("labels").value_or(ValueView()));
+            if (name != "id" && name != "schema" && name != "properties")
+                content.set(Name(std::string(ftm::outerFieldPrefix).append(name)), value);
+        }
+        entity.content = ContentView(m_bytes.keep(content.packed()));
+        return {};
+    }
+
+    Result<ImportedGraph> finish(ProgressSpan progress)
+    {
+        for (Entity& entity : m_entities)
+            entity.drawnAs = edgeSchemaFor(entity);
+        for (const Entity& entity : m_entities) {
+            for (const std::string_view end : entity.drawnAs ? endsOf(entity) : std::array<std::string_view, 2>())
+                if (const Index other = find(end); other != noIndex)
+                    m_entities[other].isAnEnd = true;
+        }
+        for (size_t at = 0; at < m_entities.size(); ++at) {
+            SKEIN_TRY(progress.check());
+            progress.report(at, m_entities.size());
+            add(m_entities[at]);
+        }
+        ImportedGraph graph = m_collector.finish();
+        graph.rows = m_lineCount;
+        return graph;
+    }
+
+private:
+    struct Entity {
+        std::string_view id;
+        Name schema;
+        ContentView content;
+        qint64 line = 0;
+        const ftm::EdgeSchema* drawnAs = nullptr;
+        bool isAnEnd = false;
+
+        bool isEdge() const { return drawnAs && !isAnEnd; }
+    };
+
+    static void addValues(Content& content, std::string_view property, ValueView given)
+    {
+        const Name key(property);
+        const Value earlier = valueIn(content, key);
+        const auto known = valuesUnder(earlier);
+        std::vector<Value> values(known.begin(), known.end());
+        absl::flat_hash_set<std::string> seen;
+        for (const ValueView value : known)
+            seen.emplace(value.packed());
+        const auto items = valuesUnder(given);
+        for (const ValueView item : items) {
+            // An entity written inside another stands for its id.
+            const ValueView plain = item.member("schema") ? item.member("id").value_or(item) : item;
+            Value value = plain.kind() == ValueKind::Text ? ftm::typedValue(property, plain.text()) : Value(plain);
+            if (known.size() + items.size() == 1 || seen.emplace(value.view().packed()).second)
+                values.push_back(std::move(value));
+        }
+        setValues(content, key, values);
+    }
+
+    Index find(std::string_view id) const { return m_ids.find(Uuid::fromHash(id, 0)); }
+
+    static std::array<std::string_view, 2> endsOf(const Entity& entity)
+    {
+        return {memberOf(entity.content, entity.drawnAs->source).text(),
+                memberOf(entity.content, entity.drawnAs->target).text()};
+    }
+
+    /// As an edge for each pair of ends, a payment would count several times, so it stays a node.
+    const ftm::EdgeSchema* edgeSchemaFor(const Entity& entity)
+    {
+        const ftm::EdgeSchema* schema = ftm::edgeSchemaNamed(entity.schema.text());
+        const auto isOneId = [&](std::string_view key) {
+            const ValueView end = memberOf(entity.content, key);
+            return end.kind() == ValueKind::Text && !end.text().empty();
+        };
+        if (!schema || (isOneId(schema->source) && isOneId(schema->target)))
+            return schema;
+        m_collector.warn(
+            QT_TR_NOOP("The link %2 on line %3 does not have exactly two ends, so it became a node."),
+            QT_TR_NOOP("%1 links do not have exactly two ends, the first %2 on line %3. They became nodes."), entity.id,
+            entity.line);
+        return nullptr;
+    }
+
+    void add(const Entity& entity)
+    {
+        static const Name ownKey(std::string(ftm::outerFieldPrefix) + "skein");
+        const ValueView own = entity.content.find(ownKey).value_or(ValueView());
+        Content content(entity.content);
+        content.remove(ownKey);
+        Look look;
+        if (entity.isEdge()) {
+            const auto [from, to] = endsOf(entity);
+            content.remove(Name(entity.drawnAs->source)).remove(Name(entity.drawnAs->target));
+            const auto type = own.member("type");
+            if (type && valueIn(content, Name("role")) == *type)
+                content.remove(Name("role"));
+            const auto directed = own.member("directed");
+            followReferences(entity, content);
+            m_collector.addEdge({std::string(entity.id), std::string(from), std::string(to),
+                                 type ? Name(type->text()) : entity.schema, false,
+                                 directed ? directed->toBool() : entity.drawnAs->isDirected},
+                                content, look, entity.line);
+            return;
+        }
+        if (!own.member("labels"))
+            content.labels = {entity.schema};
+        if (!own.member("labels") && ftm::nodeSchemaNamed(entity.schema.text()) != entity.schema.text())
+            content.set(Name(std::string(ftm::outerFieldPrefix) + "schema"), Value::text(entity.schema.text()));
+        followReferences(entity, content);
+        m_collector.addNode(entity.id, content, look, entity.line);
+    }
+
+    /// A node's reference to a node becomes an edge. Any other stays a property.
+    void followReferences(const Entity& entity, Content& content)
+    {
+        for (const auto& [key, value] : entity.content) {
+            if (!ftm::isReference(key.text()) || valueIn(content, key).kind() == ValueKind::Null)
+                continue;
+            std::vector<Value> kept;
+            for (const ValueView target : valuesUnder(value)) {
+                const Index other = find(target.text());
+                if (other == noIndex || entity.isEdge() || m_entities[other].isEdge()) {
+                    kept.emplace_back(target);
+                } else {
+                    Content none;
+                    Look look;
+                    m_collector.addEdge({{}, std::string(entity.id), std::string(target.text()), key}, none, look,
+                                        entity.line);
+                }
+                if (other == noIndex && key.text() == "proof") {
+                    m_collector.warn(
+                        QT_TR_NOOP("The source document %2, named on line %3, is missing from the file."),
+                        QT_TR_NOOP("%1 source documents are missing from the file, the first %2, named on line %3."),
+                        target.text(), entity.line);
+                } else if (other == noIndex) {
+                    m_collector.warn(
+                        QT_TR_NOOP("Line %3 refers to %2, which is not in the file. The reference was kept as text."),
+                        QT_TR_NOOP(
+                            "%1 references lead out of the file, the first to %2 on line %3. They were kept as text."),
+                        target.text(), entity.line);
+                }
+            }
+            setValues(content, key, kept);
+        }
+    }
+
+    GraphCollector m_collector;
+    JsonObjectReader m_parser;
+    Arena m_bytes;
+    IdIndex m_ids;
+    std::vector<Entity> m_entities;
+    size_t m_lineCount = 0;
+};
+
+} // namespace
+
+Result<ImportedGraph> readFollowTheMoney(const QString& path, ProgressSpan progress)
+{
+    EntityReader reader(path);
+    SKEIN_TRY(forEachLineOf(path, progress.part(0, 0.7),
+                            [&](std::string_view text, qint64 line) { return reader.addLine(text, line); }));
+    return reader.finish(progress.part(0.7, 1));
+}
+
+} // namespace skein

@@ -1,0 +1,70 @@
+#include "storage/exchange/input_file.h"
+
+#include "storage/limits.h"
+
+#include <QStringDecoder>
+
+namespace skein {
+
+Result<size_t> InputFile::read(std::span<char> buffer)
+{
+    SKEIN_TRY(m_progress.check());
+    if (!m_file.isOpen() && !m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
+        return Error{m_file.exists() ? ErrorCode::Io : ErrorCode::NotFound, m_file.errorString() + u'.',
+                     m_file.fileName()};
+    const auto size = size_t(m_file.size());
+    if (std::max(size, m_done) > limits::inputFileBytes) {
+        return Error{ErrorCode::TooLarge,
+                     QObject::tr("The file is larger than the limit of %1 GiB.").arg(limits::inputFileBytes >> 30),
+                     m_file.fileName()};
+    }
+    const qint64 count = m_file.read(buffer.data(), qint64(buffer.size()));
+    if (count < 0)
+        return Error{ErrorCode::Io, m_file.errorString() + u'.', m_file.fileName()};
+    m_done += size_t(count);
+    m_progress.report(m_done, size);
+    return size_t(count);
+}
+
+Status forEachLineOf(const QString& path, ProgressSpan progress,
+                     const std::function<Status(std::string_view, qint64)>& visit)
+{
+    InputFile file(path, progress);
+    std::vector<char> buffer(256 << 10);
+    std::optional<QStringDecoder> decoder;
+    std::string pending;
+    qint64 number = 0;
+    for (bool isFirst = true, isLast = false; !isLast; isFirst = false) {
+        SKEIN_LET(count, file.read(buffer));
+        isLast = count == 0;
+        QByteArrayView piece(buffer.data(), qsizetype(count));
+        if (const auto marked = isFirst ? QStringConverter::encodingForData(piece) : std::nullopt;
+            marked == QStringConverter::Utf8)
+            piece = piece.sliced(3);
+        else if (marked)
+            decoder.emplace(*marked);
+        const size_t searched = pending.size();
+        pending += decoder ? QString(decoder->decode(piece)).toStdString() : std::string(piece.begin(), piece.end());
+        if (isLast)
+            pending += '\n';
+        size_t start = 0;
+        for (size_t end = pending.find('\n', searched); end != std::string::npos; end = pending.find('\n', start)) {
+            const std::string_view line = std::string_view(pending).substr(start, end - start);
+            start = end + 1;
+            ++number;
+            if (line.find_first_not_of(" \t\r") == std::string_view::npos)
+                continue;
+            if (const Status taken = visit(line, number); !taken)
+                return Error{taken.error().code, taken.error().message, path, number};
+        }
+        pending.erase(0, start);
+        if (pending.size() > limits::lineBytes) {
+            return Error{ErrorCode::TooLarge,
+                         QObject::tr("The line is longer than the limit of %1 MiB.").arg(limits::lineBytes >> 20), path,
+                         number + 1};
+        }
+    }
+    return {};
+}
+
+} // namespace skein

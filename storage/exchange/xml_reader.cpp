@@ -1,0 +1,150 @@
+#include "storage/exchange/xml_reader.h"
+
+#include "storage/exchange/input_file.h"
+#include "storage/limits.h"
+#include "storage/wording.h"
+
+#include <QStringDecoder>
+#include <expat.h>
+
+namespace skein {
+
+namespace {
+
+std::string_view withoutXmlPrefix(std::string_view name)
+{
+    return name.substr(name.find(':') + 1);
+}
+
+QString xmlProblem(XML_Error code)
+{
+    switch (code) {
+    case XML_ERROR_NO_ELEMENTS:
+    case XML_ERROR_UNCLOSED_TOKEN:
+    case XML_ERROR_UNCLOSED_CDATA_SECTION:
+    case XML_ERROR_PARTIAL_CHAR:
+        return QObject::tr("The file ends too early. It may have been cut short.");
+    case XML_ERROR_INVALID_TOKEN:
+    case XML_ERROR_BAD_CHAR_REF:
+        return QObject::tr("This is not valid XML: it has a character that is not allowed here, such as a bare “&”, a "
+                           "control character or text in another encoding.");
+    default:
+        return QObject::tr("This is not valid XML: %1.").arg(QString::fromUtf8(XML_ErrorString(code)));
+    }
+}
+
+} // namespace
+
+struct XmlReader::Callbacks {
+    static XmlReader& readerOf(void* data) { return *static_cast<XmlReader*>(data); }
+
+    static void start(void* data, const char* name, const char** attributes)
+    {
+        XmlReader& reader = readerOf(data);
+        if (++reader.m_depth > limits::xmlDepth)
+            reader.fail(QObject::tr("Elements are nested more than %1 levels deep.").arg(limits::xmlDepth),
+                        ErrorCode::TooLarge);
+        if (reader.m_hasEnded)
+            return;
+        reader.m_attributes.all.clear();
+        for (; *attributes; attributes += 2) {
+            if (const std::string_view key = attributes[0]; key != "xmlns" && !key.starts_with("xmlns:"))
+                reader.m_attributes.all.push_back({withoutXmlPrefix(key), attributes[1]});
+        }
+        reader.startElement(withoutXmlPrefix(name), reader.m_attributes);
+    }
+    static void end(void* data, const char* name)
+    {
+        XmlReader& reader = readerOf(data);
+        if (!reader.m_hasEnded)
+            reader.endElement(withoutXmlPrefix(name));
+        --reader.m_depth;
+    }
+    static void text(void* data, const char* text, int size)
+    {
+        if (XmlReader& reader = readerOf(data); !reader.m_hasEnded)
+            reader.characters({text, size_t(size)});
+    }
+    static void refuseEntity(void* data, const char* name, int)
+    {
+        readerOf(data).fail(QObject::tr("The file uses the XML entity %1. Entities are never expanded or fetched.")
+                                .arg(inQuotes(std::string_view(name))));
+    }
+    static void declareEntity(void* data, const char* name, int, const char*, int, const char*, const char*,
+                              const char*, const char*)
+    {
+        refuseEntity(data, name, 0);
+    }
+    /// Encodings of one byte a character, such as windows-1252.
+    static int describeEncoding(void*, const char* name, XML_Encoding* encoding)
+    {
+        QStringDecoder decoder(name, QStringConverter::Flag::Stateless);
+        for (int byte = 0; byte < 256 && decoder.isValid(); ++byte) {
+            const char one = char(byte);
+            const QString text = decoder.decode(QByteArrayView(&one, 1));
+            encoding->map[byte] = text.size() == 1 && text[0] != QChar::ReplacementCharacter ? text[0].unicode() : -1;
+        }
+        return decoder.isValid() ? XML_STATUS_OK : XML_STATUS_ERROR;
+    }
+};
+
+Status XmlReader::read(const ByteSource& source, const QString& path)
+{
+    const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> owned(XML_ParserCreate(nullptr), XML_ParserFree);
+    XML_Parser parser = owned.get();
+    m_parser = parser;
+    m_depth = 0;
+    m_hasEnded = false;
+    m_failure.reset();
+    XML_SetUserData(parser, this);
+    XML_SetElementHandler(parser, Callbacks::start, Callbacks::end);
+    XML_SetCharacterDataHandler(parser, Callbacks::text);
+    XML_SetEntityDeclHandler(parser, Callbacks::declareEntity);
+    XML_SetSkippedEntityHandler(parser, Callbacks::refuseEntity);
+    XML_SetUnknownEncodingHandler(parser, Callbacks::describeEncoding, nullptr);
+
+    constexpr int pieceSize = 128 << 10;
+    size_t given = 0;
+    for (bool isLast = false; !isLast && !m_hasEnded;) {
+        auto* buffer = static_cast<char*>(XML_GetBuffer(parser, pieceSize));
+        if (!buffer || given - size_t(std::max<XML_Index>(XML_GetCurrentByteIndex(parser), 0)) > limits::lineBytes) {
+            return Error{ErrorCode::TooLarge,
+                         QObject::tr("One XML tag is longer than the limit of %1 MiB.").arg(limits::lineBytes >> 20),
+                         path, line()};
+        }
+        SKEIN_LET(count, source({buffer, pieceSize}));
+        given += count;
+        isLast = count == 0;
+        if (XML_ParseBuffer(parser, int(count), isLast) == XML_STATUS_ERROR && !m_hasEnded)
+            return Error{ErrorCode::BadInput, xmlProblem(XML_GetErrorCode(parser)), path, line()};
+    }
+    if (m_failure)
+        return Error{m_failure->code, m_failure->message, path, m_failure->line};
+    return {};
+}
+
+Status XmlReader::readFile(const QString& path, ProgressSpan progress)
+{
+    InputFile file(path, progress);
+    return read([&](std::span<char> buffer) { return file.read(buffer); }, path);
+}
+
+qint64 XmlReader::line() const
+{
+    return qint64(XML_GetCurrentLineNumber(static_cast<XML_Parser>(m_parser)));
+}
+
+void XmlReader::fail(const QString& message, ErrorCode code)
+{
+    if (!m_hasEnded)
+        m_failure = Error{code, message, {}, line()};
+    stop();
+}
+
+void XmlReader::stop()
+{
+    if (!std::exchange(m_hasEnded, true))
+        XML_StopParser(static_cast<XML_Parser>(m_parser), XML_FALSE);
+}
+
+} // namespace skein
