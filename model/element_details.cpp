@@ -2,6 +2,7 @@
 
 #include "model/display_text.h"
 #include "model/table/sort_keys.h"
+#include "storage/exchange/provenance.h"
 #include "storage/wording.h"
 
 #include <absl/container/flat_hash_map.h>
@@ -16,6 +17,8 @@ std::vector<PropertyRow> sharedProperties(const Snapshot& graph, const Selection
     absl::flat_hash_map<Name, size_t> positions;
     selection.forEach([&](ElementRef element) {
         for (const Property& property : graph.content(element)) {
+            if (isProvenanceKey(property.key))
+                continue;
             const auto [at, isNew] = positions.try_emplace(property.key, rows.size());
             if (isNew) {
                 rows.push_back({property.key, property.value});
@@ -79,6 +82,15 @@ void listConnections(const Snapshot& graph, ElementRef element, ElementDetails& 
         add(graph.version({Kind::Edge, edge}), graph.version({Kind::Edge, edge}).otherEnd(element.index));
 }
 
+QString describeProvenance(const Provenance& imported)
+{
+    const QString file = inQuotes(onOneLine(toQString(imported.file)));
+    const QString time = displayTime(parseTimestamp(imported.time).value_or(0));
+    return imported.row > 0
+               ? QObject::tr("Imported from %1, row %2, on %3").arg(file, QString::number(imported.row), time)
+               : QObject::tr("Imported from %1 on %2").arg(file, time);
+}
+
 } // namespace
 
 ElementDetails ElementDetails::of(const Snapshot& graph, const Selection& selection)
@@ -102,6 +114,8 @@ ElementDetails ElementDetails::of(const Snapshot& graph, const Selection& select
                           : QObject::tr("Changed by %1 on %2").arg(displayAuthor(author), displayTime(version.time)));
     if (const Name source = graph.origin(version).source; !source.isEmpty())
         details.provenance += QObject::tr(", from %1").arg(inQuotes(onOneLine(toQString(source.text()))));
+    if (const auto imported = Provenance::of(version.content()))
+        details.provenance += u'\n' + describeProvenance(*imported);
     for (const ElementRef vector : graph.vectorsOf(graph.uuid(element)))
         details.vectors.push_back(
             {graph.version(vector).type(), graph.content(vector).find(keys::value()).value_or(ValueView())});

@@ -1,55 +1,54 @@
 #include "model/importing.h"
 
-#include "storage/wording.h"
+#include "storage/exchange/graph_files.h"
+#include "storage/exchange/table_graph.h"
 
 namespace skein {
 
-Result<std::vector<EdgeList>> readImportFiles(const QStringList& paths, const EdgeListOptions& options,
-                                              ProgressSpan progress)
+bool isImportable(const QString& path)
 {
-    std::vector<EdgeList> lists;
-    for (const QString& path : paths) {
-        if (!EdgeList::suits(path) && fileNameOf(path).contains(u'.')) {
+    return isTableFile(path) || isGraphFile(path);
+}
+
+QString importFileFilter()
+{
+    return QObject::tr("Spreadsheets and graph files (%1 %2);;Spreadsheets (%1);;Graph files (%2)")
+        .arg(tableFileFilter(), graphFileFilter());
+}
+
+Result<std::vector<Sheet>> readSheets(const QStringList& paths, Extent extent, const QString& encoding,
+                                      ProgressSpan progress)
+{
+    QStringList tables = paths;
+    tables.removeIf(isGraphFile);
+    std::vector<Sheet> sheets;
+    for (qsizetype at = 0; at < tables.size(); ++at) {
+        if (!isTableFile(tables[at]) && fileNameOf(tables[at]).contains(u'.')) {
             return Error{ErrorCode::Unsupported,
-                         QObject::tr("Skein imports edge lists saved as .csv, .tsv or .txt, and this is none of them."),
-                         path};
+                         QObject::tr("Skein imports files that end in one of these: %1.")
+                             .arg(QString(tableFileFilter() + u' ' + graphFileFilter()).remove(u'*')),
+                         tables[at]};
         }
-        const double share = 1.0 / double(paths.size());
-        const double start = share * double(lists.size());
-        SKEIN_LET(list, EdgeList::read(path, options, progress.part(start, start + share)));
-        lists.push_back(std::move(list));
+        SKEIN_LET(found, readTableFile(tables[at], extent, encoding,
+                                       progressOfStep(progress, size_t(at), size_t(tables.size()))));
+        std::move(found.begin(), found.end(), std::back_inserter(sheets));
     }
-    return lists;
+    return sheets;
 }
 
-Edit importEdit(const std::vector<EdgeList>& lists, ImportReport& report)
+Result<std::vector<ImportedGraph>> readImportFiles(const QStringList& paths, std::span<const Sheet> sheets,
+                                                   std::span<const TableMapping> mappings, ProgressSpan progress)
 {
-    return [&](const Snapshot& graph) -> Result<ChangeSet> { return EdgeList::additionsTo(graph, lists, report); };
-}
-
-QString describeImport(const ImportReport& report)
-{
-    QString text = QObject::tr("Imported %1 and %2 from %3.")
-                       .arg(countedEdges(report.edgesAdded),
-                            counted(report.nodesAdded, QObject::tr("%1 new node"), QObject::tr("%1 new nodes")),
-                            counted(report.rows, QObject::tr("%1 row"), QObject::tr("%1 rows")));
-    if (!report.rejected.empty()) {
-        text += u' ' + counted(report.rejected.size(), QObject::tr("%1 row was rejected."),
-                               QObject::tr("%1 rows were rejected."));
+    QStringList graphFiles = paths;
+    graphFiles.removeIf(std::not_fn(isGraphFile));
+    const size_t steps = size_t(graphFiles.size()) + (sheets.empty() ? 0 : 1);
+    SKEIN_LET(graphs, graphsOfTables(sheets, mappings, progressOfStep(progress, 0, steps)));
+    for (qsizetype at = 0; at < graphFiles.size(); ++at) {
+        SKEIN_LET(graph, readGraphFile(graphFiles[at],
+                                       progressOfStep(progress, steps - size_t(graphFiles.size() - at), steps)));
+        graphs.push_back(std::move(graph));
     }
-    if (report.blankRows > 0) {
-        text += u' ' + counted(report.blankRows, QObject::tr("%1 blank row was passed over."),
-                               QObject::tr("%1 blank rows were passed over."));
-    }
-    return text;
-}
-
-QStringList importDetails(const ImportReport& report)
-{
-    QStringList lines = report.warnings;
-    for (const auto& [file, row] : report.rejected)
-        lines << Error{ErrorCode::BadInput, row.reason, file, row.line}.text();
-    return lines;
+    return std::move(graphs);
 }
 
 } // namespace skein

@@ -1,19 +1,22 @@
 #pragma once
 
-#include "storage/exchange/edge_list.h"
+#include "model/import/import_plan.h"
+#include "storage/exchange/mapping_proposal.h"
 #include "storage/store.h"
 
 namespace skein {
 
-/// Reads every file before anything is written, so that a bad one leaves no trace.
-Result<std::vector<EdgeList>> readImportFiles(const QStringList& paths, const EdgeListOptions& options,
-                                              ProgressSpan progress = {});
-/// The edit that adds the lists. Both arguments must outlive it.
-Edit importEdit(const std::vector<EdgeList>& lists, ImportReport& report);
+/// By the name alone, so the UI thread may ask.
+bool isImportable(const QString& path);
+/// For a file dialog.
+QString importFileFilter();
 
-/// A sentence that accounts for every row.
-QString describeImport(const ImportReport& report);
-/// The rejected rows and the warnings, a line each.
-QStringList importDetails(const ImportReport& report);
+/// The tables among the files, which are all but the graph files.
+Result<std::vector<Sheet>> readSheets(const QStringList& paths, Extent extent, const QString& encoding,
+                                      ProgressSpan progress = {});
+/// Reads the graph files among `paths` and maps the sheets, all before anything is written, so that a bad file leaves
+/// no trace.
+Result<std::vector<ImportedGraph>> readImportFiles(const QStringList& paths, std::span<const Sheet> sheets,
+                                                   std::span<const TableMapping> mappings, ProgressSpan progress = {});
 
 } // namespace skein

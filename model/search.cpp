@@ -2,6 +2,7 @@
 
 #include "model/display_text.h"
 #include "model/text_folding.h"
+#include "storage/exchange/provenance.h"
 #include "storage/json/json_writer.h"
 #include "storage/parallel.h"
 #include "storage/wording.h"
@@ -58,8 +59,10 @@ public:
             appendFolded(out, label.text());
             out += '\n';
         });
-        for (const Property& property : version.content())
-            appendText(out, property.value);
+        for (const Property& property : version.content()) {
+            if (!isProvenanceKey(property.key))
+                appendText(out, property.value);
+        }
     }
 
     /// Lower is better.
@@ -163,7 +166,7 @@ QString matchContext(const Snapshot& graph, ElementRef element, const QString& t
         std::string haystack;
         query.appendText(haystack, property.value);
         const size_t at = haystack.find(*word);
-        if (at == std::string::npos)
+        if (at == std::string::npos || isProvenanceKey(property.key))
             continue;
         // Folding changes lengths only slightly, so the position is near enough in the original.
         constexpr qsizetype lead = 16;

@@ -81,8 +81,8 @@ void StoreOpener::addActions(ActionRegistry& actions)
                  .icon = "import",
                  .keys = {{"Ctrl+I"}},
                  .run = [this] {
-                     const QStringList paths = QFileDialog::getOpenFileNames(&m_window, tr("Import"), {},
-                                                                             tr("Edge lists (*.csv *.tsv *.txt)"));
+                     const QStringList paths =
+                         QFileDialog::getOpenFileNames(&m_window, tr("Import"), {}, importFileFilter());
                      if (!paths.isEmpty())
                          askToImport(paths);
                  }});
@@ -96,10 +96,12 @@ void StoreOpener::addActions(ActionRegistry& actions)
 
 void StoreOpener::openPaths(const QStringList& paths)
 {
-    QStringList tables = paths;
-    tables.removeIf([](const QString& path) { return !EdgeList::suits(path); });
-    if (!tables.isEmpty())
-        askToImport(tables);
+    QStringList files = paths;
+    files.removeIf(std::not_fn(isImportable));
+    // A store's own files end in .json and .jsonl too. If it is none of them, start() goes on to import it.
+    const bool mayBeInStore = paths.size() == 1 && paths.first().section(u'.', -1).startsWith(u"json");
+    if (!files.isEmpty() && !mayBeInStore)
+        askToImport(files);
     else if (!paths.isEmpty())
         open(paths.first(), Relocation::Unknown);
 }
@@ -192,26 +194,24 @@ void StoreOpener::askForNewStore()
 
 void StoreOpener::askToImport(const QStringList& paths)
 {
-    const bool isOpenAndEmpty = m_document.isOpen() && m_document.graph()->count(Kind::Node) == 0;
-    auto* dialog = new ImportDialog(&m_window, paths, m_document.info().name, isOpenAndEmpty);
-    connect(dialog, &QDialog::accepted, this, [this, dialog, paths] {
-        if (const QString author = dialog->authorName(); !author.isEmpty())
+    auto* dialog = new ImportDialog(&m_window, paths, m_document.isOpen() ? m_document.present() : nullptr,
+                                    m_document.info().name);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        const ReviewPage& review = dialog->review();
+        if (const QString author = review.authorName(); !author.isEmpty())
             m_document.editor().setAuthorName(author);
-        const NewStoreForm* form = dialog->newStore();
-        if (form)
-            form->rememberPlace();
-        const auto read = [paths, options = dialog->options(), existing = form ? nullptr : m_document.store(),
-                           path = form ? form->path() : QString(), creation = form ? form->options() : CreateOptions()](
-                              ProgressSpan progress) -> Result<Opened> {
-            SKEIN_LET(lists, readImportFiles(paths, options, progress));
-            Opened opened{existing, std::make_shared<const std::vector<EdgeList>>(std::move(lists))};
-            if (!existing) {
-                SKEIN_LET(store, Store::create(path, creation));
-                opened.store = std::move(store);
-            }
-            return opened;
-        };
-        start(tr("Reading the rows…"), tr("Nothing was imported"), read);
+        const Opened chosen{m_document.store(), review.files(), review.choices()};
+        const NewStoreForm* form = review.newStore();
+        if (!form) {
+            import(chosen);
+            return;
+        }
+        form->rememberPlace();
+        start(tr("Creating the graph…"), tr("Nothing was imported"),
+              [chosen, path = form->path(), options = form->options()](ProgressSpan) -> Result<Opened> {
+                  SKEIN_LET(store, Store::create(path, options));
+                  return Opened{std::move(store), chosen.files, chosen.choices};
+              });
     });
     openDialog(dialog);
 }
@@ -227,8 +227,8 @@ void StoreOpener::start(const QString& activity, const QString& failureTitle,
                 if (opened.store != m_document.store())
                     m_document.setStore(opened.store);
                 RecentStore::remember({m_document.info().name, m_document.info().path});
-                if (opened.lists)
-                    import(opened.lists);
+                if (opened.files)
+                    import(opened);
                 else
                     offerDownload();
             });
@@ -236,6 +236,8 @@ void StoreOpener::start(const QString& activity, const QString& failureTitle,
             askUser(&m_window, tr("Moved or copied?"), error.message,
                     {{tr("It Was Moved"), [this, error] { open(error.path, Relocation::Moved); }},
                      {tr("It Is a Copy"), [this, error] { open(error.path, Relocation::Copied); }}});
+        } else if (error.code == ErrorCode::NotAStore && isImportable(error.path)) {
+            askToImport({error.path});
         } else {
             showProblem(&m_window, failureTitle, error.text());
         }
@@ -243,20 +245,29 @@ void StoreOpener::start(const QString& activity, const QString& failureTitle,
     emit activityChanged();
 }
 
-void StoreOpener::import(const std::shared_ptr<const std::vector<EdgeList>>& lists)
+void StoreOpener::import(const Opened& opened)
 {
     const auto report = std::make_shared<ImportReport>();
-    const auto edit = [lists, report](const Snapshot& graph) { return importEdit(*lists, *report)(graph); };
+    // Planned afresh, since colleagues' changes may have arrived since the preview.
+    const auto edit = [files = opened.files, choices = opened.choices,
+                       report](const Snapshot& graph) -> Result<ChangeSet> {
+        SKEIN_LET(plan, ImportPlan::of(graph, *files, choices));
+        *report = std::move(plan.report);
+        return std::move(plan.changes);
+    };
     m_document.show({});
     m_document.editor().editQuietly(tr("Import"), edit, [this, report](const Commit&) {
-        BannerMessage message{report->rejected.empty() ? theme::Tone::Plain : theme::Tone::Warning,
-                              describeImport(*report)};
+        constexpr size_t mostListed = 900;
+        BannerMessage message{report->rejected.empty() ? theme::Tone::Plain : theme::Tone::Warning, report->summary()};
         if (report->warnings.size() == 1)
             message.text += u' ' + report->warnings.first();
         if (report->warnings.size() > 1 || !report->rejected.empty())
-            message.buttons = {{tr("Details"), [this, report] {
-                                    showLines(&m_window, describeImport(*report), importDetails(*report));
-                                }}};
+            message.buttons.emplace_back(tr("Details"), [this, report] {
+                showLines(&m_window, report->summary(), report->details(mostListed));
+            });
+        if (!report->rejected.empty())
+            message.buttons.emplace_back(tr("Save Rejected Rows…"),
+                                         [this, report] { askToSaveRejectedRows(m_window, report); });
         emit imported();
         m_banners.withdraw("import");
         m_banners.post("import", message);

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "model/document.h"
-#include "storage/exchange/edge_list.h"
+#include "model/import/import_choices.h"
 #include "ui/action_registry.h"
 #include "ui/widgets/banner_stack.h"
 
 namespace skein {
+
+struct ImportedGraph;
 
 /// The ways into a store: open, create, import and the sample. The work is done in the background, and the
 /// open graph stays until the next is ready.
@@ -40,7 +42,8 @@ signals:
 private:
     struct Opened {
         std::shared_ptr<Store> store;
-        std::shared_ptr<const std::vector<EdgeList>> lists = {}; // still to be imported
+        std::shared_ptr<const std::vector<ImportedGraph>> files = {}; // still to be imported
+        ImportChoices choices = {};
     };
 
     void open(const QString& path, Relocation relocation);
@@ -48,7 +51,7 @@ private:
     void askToImport(const QStringList& paths);
     void start(const QString& activity, const QString& failureTitle,
                const std::function<Result<Opened>(ProgressSpan)>& work);
-    void import(const std::shared_ptr<const std::vector<EdgeList>>& lists);
+    void import(const Opened& opened);
     void runWaiting();
     void offerDownload();
 

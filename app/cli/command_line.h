@@ -86,6 +86,7 @@ Result<SnapshotPtr> graphAt(const Store& store, const std::string& revision);
 
 void addStoreCommands(CommandLine& commands);
 void addExchangeCommands(CommandLine& commands);
+void addImportCommand(CommandLine& commands);
 void addExploreCommands(CommandLine& commands);
 void addHistoryCommands(CommandLine& commands);
 void addHealthCommands(CommandLine& commands);

@@ -1,11 +1,8 @@
 #include "app/cli/command_line.h"
 
-#include "model/importing.h"
 #include "storage/exchange/element_lines.h"
 #include "storage/exchange/text_file.h"
 #include "storage/wording.h"
-
-#include <QDir>
 
 namespace skein::cli {
 namespace {
@@ -79,72 +76,12 @@ Status runApply(CommandLine& commands, const ApplyArguments& arguments)
                      : counted(written, QObject::tr("Saved %1 change."), QObject::tr("Saved %1 changes.")));
 }
 
-struct ImportArguments {
-    std::vector<std::string> files;
-    std::string store;
-    std::string from;
-    std::string to;
-    std::string header;
-    std::string author;
-};
-
-void describeImport(Command& command, ImportArguments& arguments)
-{
-    command.required("FILE", arguments.files, "CSV edge lists")
-        .required("--into", arguments.store, "The store; a new folder if it is missing")
-        .optional("--from", arguments.from, "The column, by name or number, that edges start from")
-        .optional("--to", arguments.to, "The column that they lead to")
-        .optional("--header", arguments.header, "Whether the first row names the columns", {"yes", "no"})
-        .optional("--by", arguments.author, "The author's name");
-}
-
-Status printImportJson(const ImportReport& report)
-{
-    Json rejected = Json::array();
-    for (const auto& [file, row] : report.rejected)
-        rejected.push_back({{"file", file.toStdString()}, {"line", row.line}, {"reason", row.reason.toStdString()}});
-    Json warnings = Json::array();
-    for (const QString& warning : report.warnings)
-        warnings.push_back(warning.toStdString());
-    return CommandLine::printJson({{"rows", report.rows},
-                                   {"blank_rows", report.blankRows},
-                                   {"nodes_added", report.nodesAdded},
-                                   {"edges_added", report.edgesAdded},
-                                   {"edges_already_there", report.edgesAlreadyThere},
-                                   {"rejected", rejected},
-                                   {"warnings", warnings}});
-}
-
-Status runImport(CommandLine& commands, const ImportArguments& arguments)
-{
-    QStringList paths;
-    for (const std::string& file : arguments.files)
-        paths << toQString(file);
-    EdgeListOptions options{toQString(arguments.from), toQString(arguments.to)};
-    if (!arguments.header.empty())
-        options.hasHeader = arguments.header == "yes";
-    SKEIN_LET(lists, readImportFiles(paths, options, commands.progress()));
-    const QString target = toQString(arguments.store);
-    const bool isMissing =
-        !QFileInfo::exists(target) ||
-        (QFileInfo(target).isDir() && QDir(target).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot));
-    SKEIN_LET(store, isMissing ? commands.create(arguments.store, {}) : commands.open(arguments.store));
-    ImportReport report;
-    SKEIN_TRY(commands.write(*store, QObject::tr("Import"), importEdit(lists, report), arguments.author));
-    if (commands.wantsJson())
-        return printImportJson(report);
-    for (const QString& line : importDetails(report))
-        CommandLine::tell(line);
-    return CommandLine::printLine(skein::describeImport(report));
-}
-
 } // namespace
 
 void addExchangeCommands(CommandLine& commands)
 {
     commands.add("dump", "Print every node, edge and vector as a line of JSON", describeDump, runDump);
     commands.add("apply", "Commit such lines as one transaction", describeApply, runApply);
-    commands.add("import", "Add CSV edge lists to a store", describeImport, runImport);
 }
 
 } // namespace skein::cli

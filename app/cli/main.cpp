@@ -14,6 +14,7 @@ int main(int argc, char** argv)
     skein::cli::CommandLine commands;
     skein::cli::addStoreCommands(commands);
     skein::cli::addExchangeCommands(commands);
+    skein::cli::addImportCommand(commands);
     skein::cli::addExploreCommands(commands);
     skein::cli::addHistoryCommands(commands);
     skein::cli::addHealthCommands(commands);

@@ -1,6 +1,7 @@
 #include "model/editing/fields.h"
 
 #include "model/editing/text_diff.h"
+#include "storage/exchange/provenance.h"
 #include "storage/wording.h"
 
 namespace skein {
@@ -98,11 +99,11 @@ std::vector<Name> Fields::differencesFrom(const Fields& other) const
 {
     std::vector<Name> differing;
     for (const auto& [field, value] : all()) {
-        if (other[field] != value)
+        if (!isProvenanceKey(field) && other[field] != value)
             differing.push_back(field);
     }
     for (const auto& entry : other.all()) {
-        if (!(*this)[entry.first])
+        if (!isProvenanceKey(entry.first) && !(*this)[entry.first])
             differing.push_back(entry.first);
     }
     return differing;

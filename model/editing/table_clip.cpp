@@ -5,6 +5,7 @@
 #include "storage/exchange/column_type.h"
 #include "storage/exchange/csv_reader.h"
 
+#include "storage/exchange/cell_spellings.h"
 #include "storage/wording.h"
 
 #include <numeric>
@@ -15,15 +16,10 @@ namespace {
 
 using ColumnSource = TableColumn::Source;
 
-bool startsLikeFormula(QStringView text)
-{
-    return !text.isEmpty() && QStringView(u"=+-@\t\r").contains(text[0]);
-}
-
 QString guardedCell(QString text, bool isNumber)
 {
-    if (!isNumber && startsLikeFormula(text))
-        text.prepend(u'\'');
+    if (!isNumber)
+        text = toQString(guardedAgainstFormula(text.toStdString()));
     const bool needsQuotes =
         text.contains(u'\t') || text.contains(u'\n') || text.contains(u'\r') || text.contains(u'"');
     return needsQuotes ? u'"' + text.replace(u'"', QLatin1String("\"\"")) + u'"' : text;
@@ -31,8 +27,7 @@ QString guardedCell(QString text, bool isNumber)
 
 QString cellText(const Table& table, size_t row, size_t column)
 {
-    const QString text = toQString(table.cell(row, column));
-    return text.startsWith(u'\'') && startsLikeFormula(QStringView(text).mid(1)) ? text.mid(1) : text;
+    return toQString(table.cell(row, column));
 }
 
 QString wholeName(const Snapshot& graph, Index node)

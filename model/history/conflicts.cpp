@@ -2,6 +2,7 @@
 
 #include "model/editing/restoration.h"
 #include "model/history/erasing.h"
+#include "storage/exchange/provenance.h"
 #include <numeric>
 
 namespace skein {
@@ -130,7 +131,7 @@ private:
         // The two sides part at the last version that was settled, or that the other side made too.
         size_t base = lost;
         while (base != common && !isSettled(base) && std::none_of(theirs.begin(), theirs.end(), [&](size_t at) {
-                   return changeAt(at).isSameAs(changeAt(base));
+                   return isSameButForProvenance(changeAt(at), changeAt(base));
                }))
             base = m_parents[base];
         if (base == lost || isContained(lost, base, theirs))

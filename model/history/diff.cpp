@@ -1,5 +1,6 @@
 #include "model/history/diff.h"
 
+#include "storage/exchange/provenance.h"
 #include "storage/graph/graph_builder.h"
 #include "storage/wording.h"
 
@@ -51,8 +52,8 @@ Diff Diff::between(SnapshotPtr before, SnapshotPtr after)
         for (Index index = 0; index < diff.m_marks[kind].size(); ++index) {
             const Index was = shownVersion(*before, index);
             const Index is = shownVersion(*after, index);
-            if (was == is ||
-                (was != noIndex && is != noIndex && before->changeOf(kind, was).isSameAs(after->changeOf(kind, is))))
+            if (was == is || (was != noIndex && is != noIndex &&
+                              isSameButForProvenance(before->changeOf(kind, was), after->changeOf(kind, is))))
                 continue;
             const Mark mark = diff.m_marks[kind][index] = was == noIndex  ? Mark::Added
                                                           : is == noIndex ? Mark::Removed

@@ -1,6 +1,7 @@
 #include "model/table/table_column.h"
 
 #include "model/display_text.h"
+#include "storage/exchange/provenance.h"
 #include "storage/wording.h"
 
 namespace skein {
@@ -14,7 +15,7 @@ std::vector<TableColumn> TableColumn::allFor(const Snapshot& graph, Kind kind)
     for (const Name key : graph.propertyKeys(kind)) {
         if (columns.size() == mostColumns)
             break;
-        if (kind != Kind::Node || key != keys::name())
+        if (!isProvenanceKey(key) && (kind != Kind::Node || key != keys::name()))
             columns.push_back({Source::Property, key});
     }
     columns.insert(columns.end(), {{Source::Author}, {Source::Time}, {Source::Id}});

@@ -1,11 +1,14 @@
 #include "storage/exchange/cell_spellings.h"
 
+#include "storage/graph/timestamp.h"
 #include "storage/graph/value.h"
 #include "storage/wording.h"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
+#include <set>
 
 namespace skein {
 namespace {
@@ -55,6 +58,7 @@ struct DateWords {
     std::array<std::string_view, 3> words;
     size_t count = 0;
     bool dotted = false;
+    bool slashed = false;
     std::string_view rest;
 };
 
@@ -64,6 +68,7 @@ DateWords splitDate(std::string_view text)
     while (date.count < date.words.size() && !text.empty()) {
         if (date.count > 0) {
             date.dotted |= text.starts_with('.');
+            date.slashed |= text.starts_with('/');
             if (!takePrefix(text, {", ", ". ", " ", "-", "/", "."}))
                 break;
         }
@@ -78,6 +83,16 @@ DateWords splitDate(std::string_view text)
     }
     date.rest = text;
     return date;
+}
+
+/// 1/31/24, 31.01.24 or 31-Jan-24, but not a version such as 1.2.10 or a code such as 10-11-12.
+bool endsInShortYear(const DateWords& date)
+{
+    const auto& [first, second, third] = date.words;
+    if (date.count != 3 || third.size() != 2 || !isDigit(third[0]) || (first.size() > 2 && isDigit(first[0])))
+        return false;
+    return date.slashed || monthNumber(first) || monthNumber(second) ||
+           (date.dotted && first.size() == 2 && second.size() == 2);
 }
 
 std::optional<std::string> isoDate(const DateWords& date, bool dayFirst)
@@ -96,10 +111,12 @@ std::optional<std::string> isoDate(const DateWords& date, bool dayFirst)
         return joined(second, first, {});
     if (date.count == 3 && isYear(first))
         return joined(first, second, third);
-    if (date.count != 3 || !isYear(third))
+    const bool isShort = endsInShortYear(date);
+    if (date.count != 3 || (!isYear(third) && !isShort))
         return std::nullopt;
+    const std::string year = (!isShort ? "" : third[0] < '5' ? "20" : "19") + std::string(third);
     const bool monthFirst = monthNumber(first) || (!monthNumber(second) && !dayFirst && !date.dotted);
-    return monthFirst ? joined(third, first, second) : joined(third, second, first);
+    return monthFirst ? joined(year, first, second) : joined(year, second, first);
 }
 
 std::optional<std::string> isoTime(std::string_view text)
@@ -120,7 +137,52 @@ std::optional<std::string> isoTime(std::string_view text)
     return 'T' + twoDigits(std::to_string(hour)) + rest;
 }
 
+bool needsFormulaGuard(std::string_view text)
+{
+    // Text that looks guarded already gets one more apostrophe, so that taking one off is always right.
+    const size_t first = text.find_first_not_of("' ");
+    return first != std::string_view::npos && std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+}
+
+bool isCurrency(std::string_view word)
+{
+    static const std::set<std::string, std::less<>> known = [] {
+        std::set<std::string, std::less<>> words = {"kr", "kr.", "zł", "Kč", "Ft", "Fr.",
+                                                    "R$", "US$", "A$", "C$", "HK$"};
+        for (const QLocale& locale :
+             QLocale::matchingLocales(QLocale::AnyLanguage, QLocale::AnyScript, QLocale::AnyTerritory))
+            words.insert(locale.currencySymbol(QLocale::CurrencyIsoCode).toStdString());
+        return words;
+    }();
+    const QString sign = toQString(word);
+    return sign.size() == 1 ? sign[0].category() == QChar::Symbol_Currency : !word.empty() && known.contains(word);
+}
+
 } // namespace
+
+AmountCell splitAmountCell(std::string_view cell)
+{
+    if (cell.empty() || cell.size() > 64 || (isDigit(cell.front()) && isDigit(cell.back())))
+        return {std::string(cell)};
+    std::string_view rest = cell;
+    const bool isBracketed = rest.starts_with('(') && rest.ends_with(')');
+    if (isBracketed)
+        rest = rest.substr(1, rest.size() - 2);
+    const bool isNegative = isBracketed || takePrefix(rest, {"-", "−"});
+    const size_t start = rest.find_first_of("-0123456789");
+    const size_t end = rest.find_last_of("0123456789") + 1;
+    if (start >= end)
+        return {std::string(cell)};
+    std::string_view currency = start > 0 ? rest.substr(0, start) : rest.substr(end);
+    takePrefix(currency, {" ", "\xe2\x80\xaf"});
+    currency.remove_suffix(currency.ends_with(' ') ? 1 : 0);
+    const std::string_view number = rest.substr(start, end - start);
+    // "(1)" is more often a footnote than a debt.
+    const bool isAmount = currency.empty() ? isBracketed && number.find_first_of(".,") != std::string_view::npos
+                                           : (start == 0 || end == rest.size()) && isCurrency(currency);
+    return isAmount ? AmountCell{(isNegative ? "-" : "") + std::string(number), currency}
+                    : AmountCell{std::string(cell)};
+}
 
 std::optional<std::string> readNumberCell(std::string_view cell, char decimalMark)
 {
@@ -167,6 +229,48 @@ std::optional<bool> readBooleanCell(std::string_view cell)
 {
     const std::string lower = asciiLower(cell.substr(0, 6));
     return lower == "true" || lower == "false" ? std::optional(lower == "true") : std::nullopt;
+}
+
+bool hasShortYear(std::string_view cell)
+{
+    return endsInShortYear(splitDate(cell));
+}
+
+std::optional<std::string> dateOfDayNumber(double days)
+{
+    constexpr double lastDay = 2958465; // 9999-12-31
+    constexpr int64_t secondsPerDay = 86400;
+    constexpr int64_t daysBefore1970 = 25569;
+    if (!(days >= 1 && days <= lastDay))
+        return std::nullopt;
+    // Spreadsheets count a 29 February 1900 that never was.
+    const int64_t seconds = std::llround((days < 60 ? days + 1 : days) * secondsPerDay);
+    return formatTimestamp((seconds - daysBefore1970 * secondsPerDay) * microsPerSecond)
+        .substr(0, seconds % secondsPerDay == 0 ? 10 : 19);
+}
+
+std::optional<bool> readDirectionCell(std::string_view cell)
+{
+    const std::string lower = asciiLower(cell.substr(0, 11));
+    if (lower == "directed" || lower == "yes")
+        return true;
+    return lower == "undirected" || lower == "no" ? std::optional(false) : readBooleanCell(cell);
+}
+
+std::string guardedAgainstFormula(std::string_view text)
+{
+    return (needsFormulaGuard(text) ? "'" : "") + std::string(text);
+}
+
+std::string_view withoutFormulaGuard(std::string_view cell)
+{
+    return cell.starts_with('\'') && needsFormulaGuard(cell) ? cell.substr(1) : cell;
+}
+
+bool looksLikeLocalId(std::string_view id)
+{
+    takePrefix(id, {"n", "e"});
+    return !id.empty() && id.size() <= 7 && std::all_of(id.begin(), id.end(), isDigit);
 }
 
 std::string asciiLower(std::string_view text)

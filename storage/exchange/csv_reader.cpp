@@ -1,5 +1,6 @@
 #include "storage/exchange/csv_reader.h"
 
+#include "storage/exchange/cell_spellings.h"
 #include "storage/limits.h"
 #include "storage/wording.h"
 
@@ -49,7 +50,7 @@ private:
     {
         Table& table = static_cast<CsvRowParser*>(self)->m_table;
         if (table.openCellCount() <= limits::tableColumns)
-            table.addCell({static_cast<const char*>(text), size});
+            table.addCell(withoutFormulaGuard({static_cast<const char*>(text), size}));
     }
     static void onRowEnd(int, void* self) { static_cast<CsvRowParser*>(self)->m_rowEnded = true; }
 
@@ -121,7 +122,8 @@ Result<Table> readRows(std::string_view text, char separator, qint64 firstLine, 
         if (readable)
             table.endRow(number);
         else
-            table.unreadableRows.push_back({number, QObject::tr("A quotation mark is opened and not closed.")});
+            table.unreadableRows.push_back(
+                {number, QObject::tr("A quotation mark is opened and not closed."), {toQString(line)}});
         number += lineCount;
         if (number % 8192 == 0) {
             SKEIN_TRY(progress.check());
@@ -168,7 +170,8 @@ Result<Table> readCsv(std::string_view text, ProgressSpan progress)
 
 void appendCsvCell(std::string& out, std::string_view text)
 {
-    if (text.find_first_of(",\"\r\n") == std::string_view::npos && !text.starts_with(' ') && !text.ends_with(' ')) {
+    // Any separator, since the reader has to guess which one is in use.
+    if (text.find_first_of(",;|\t\"\r\n") == std::string_view::npos && !text.starts_with(' ') && !text.ends_with(' ')) {
         out += text;
         return;
     }

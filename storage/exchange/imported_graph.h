@@ -41,6 +41,7 @@ struct ImportedGraph {
     size_t rows = 0; // or entries, where the file is no table
     size_t blankRows = 0;
     std::vector<RejectedRow> rejected;
+    QStringList columns; // what the cells of rejected rows are called
     QStringList warnings;
 };
 

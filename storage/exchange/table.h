@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <string>
 #include <string_view>
@@ -11,6 +11,7 @@ namespace skein {
 struct RejectedRow {
     qint64 line = 0;
     QString reason;
+    QStringList cells = {};
 };
 
 /// Rows of trimmed text cells, as they stand in a file. Rows may differ in length.
@@ -39,6 +40,7 @@ public:
     void reserveText(size_t bytes) { m_text.reserve(bytes); }
 
     std::vector<RejectedRow> unreadableRows;
+    QStringList warnings;
     size_t blankRows = 0;
     char separator = ',';
 

@@ -129,15 +129,15 @@ std::optional<size_t> TableHeader::column(const QString& name) const
     return number >= 1 && number <= names.size() ? std::optional(size_t(number - 1)) : std::nullopt;
 }
 
-std::pair<size_t, size_t> TableHeader::proposedEnds() const
+std::optional<std::pair<size_t, size_t>> TableHeader::namedEnds() const
 {
     for (const auto& [fromWord, toWord] : usualEnds) {
         const auto from = column(toQString(fromWord));
         const auto to = column(toQString(toWord));
         if (from && to)
-            return {*from, *to};
+            return std::pair(*from, *to);
     }
-    return {0, 1};
+    return std::nullopt;
 }
 
 } // namespace skein

@@ -19,8 +19,8 @@ struct TableHeader {
     static TableHeader find(const Table& table, std::optional<bool> hasHeader);
     /// By name, ignoring case and padding, or by number from 1.
     std::optional<size_t> column(const QString& name) const;
-    /// Columns called Source and Target or the like, else the first two.
-    std::pair<size_t, size_t> proposedEnds() const;
+    /// Columns called Source and Target or the like.
+    std::optional<std::pair<size_t, size_t>> namedEnds() const;
 };
 
 } // namespace skein

@@ -7,6 +7,7 @@
 #include <QFile>
 #include <QStringDecoder>
 
+#include <QFileInfo>
 #include <algorithm>
 
 namespace skein {
@@ -38,9 +39,55 @@ Result<std::string> readBytes(const QString& path, std::optional<size_t> limit)
     return bytes;
 }
 
+QString notUnicodeMessage()
+{
+    return QObject::tr("This is not UTF-8 text. Save the file as UTF-8 (in Excel, “CSV UTF-8”) and try again.");
+}
+
+/// The first line that is not UTF-8 text, and its number.
+std::pair<std::string_view, qint64> firstForeignLine(std::string_view text)
+{
+    for (qint64 number = 1; !text.empty(); ++number) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        if (!isValidUtf8(line) || line.find('\0') != std::string_view::npos)
+            return {line, number};
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    }
+    return {};
+}
+
+std::vector<EncodingChoice> choicesForLine(std::string_view line)
+{
+    static constexpr std::array<std::pair<const char*, const char*>, 9> usual = {
+        {{"windows-1252", QT_TR_NOOP("Western European")},
+         {"windows-1250", QT_TR_NOOP("Central European")},
+         {"windows-1251", QT_TR_NOOP("Cyrillic")},
+         {"macintosh", QT_TR_NOOP("Western European, from a Mac")},
+         {"windows-1254", QT_TR_NOOP("Turkish")},
+         {"windows-1253", QT_TR_NOOP("Greek")},
+         {"windows-1256", QT_TR_NOOP("Arabic")},
+         {"Shift_JIS", QT_TR_NOOP("Japanese")},
+         {"GB18030", QT_TR_NOOP("Chinese")}}};
+    std::vector<EncodingChoice> choices;
+    const auto* foreign = std::find_if(line.begin(), line.end(), [](char c) { return uint8_t(c) >= 0x80; });
+    if (foreign == line.end() || line.find('\0') != std::string_view::npos)
+        return choices;
+    constexpr size_t context = 20;
+    const auto at = size_t(foreign - line.begin());
+    const size_t start = std::max(line.find_last_of(",;\t\"", at) + 1, at - std::min(at, context));
+    const std::string_view word =
+        line.substr(start, std::min(line.find_first_of(",;\t\"\r", at), at + context) - start);
+    for (const auto& [name, title] : usual) {
+        if (QStringDecoder decoder(name); decoder.isValid())
+            choices.push_back(
+                {name, QObject::tr(title), decoder.decode(QByteArrayView(word.data(), qsizetype(word.size())))});
+    }
+    return choices;
+}
+
 } // namespace
 
-Result<std::string> readTextFile(const QString& path, std::optional<size_t> limit)
+Result<std::string> readTextFile(const QString& path, std::optional<size_t> limit, const QString& encoding)
 {
     SKEIN_LET(text, readBytes(path, limit));
     const bool isCut = limit && text.size() >= *limit;
@@ -51,19 +98,29 @@ Result<std::string> readTextFile(const QString& path, std::optional<size_t> limi
         text = QString(QStringDecoder(*marked).decode(bytes)).toStdString();
     if (isCut)
         text.resize(text.find_last_of("\r\n") + 1);
-    if (isValidUtf8(text) && text.find('\0') == std::string::npos)
+    const auto isText = [&] { return isValidUtf8(text) && text.find('\0') == std::string::npos; };
+    if (isText())
         return std::move(text);
-
-    qint64 number = 1;
-    for (std::string_view rest = text;; ++number) {
-        const std::string_view line = rest.substr(0, rest.find('\n'));
-        if (!isValidUtf8(line) || line.find('\0') != std::string_view::npos)
-            break;
-        rest.remove_prefix(line.size() + 1);
+    if (!encoding.isEmpty()) {
+        QStringDecoder decoder(qUtf8Printable(encoding));
+        if (!decoder.isValid())
+            return Error{ErrorCode::Unsupported, QObject::tr("There is no encoding called %1.").arg(inQuotes(encoding)),
+                         path};
+        text = QString(decoder.decode(QByteArrayView(text.data(), qsizetype(text.size())))).toStdString();
+        if (isText())
+            return std::move(text);
     }
-    return Error{ErrorCode::BadInput,
-                 QObject::tr("This is not UTF-8 text. Save the file as UTF-8 (in Excel, “CSV UTF-8”) and try again."),
-                 path, number};
+    return Error{ErrorCode::BadInput, notUnicodeMessage(), path, firstForeignLine(text).second};
+}
+
+std::vector<EncodingChoice> encodingChoices(const Error& refusal)
+{
+    if (refusal.message != notUnicodeMessage() || !QFileInfo(refusal.path).isFile())
+        return {};
+    auto bytes = readBytes(refusal.path, size_t(1) << 20);
+    if (bytes && firstForeignLine(*bytes).second != refusal.line)
+        bytes = readBytes(refusal.path, {});
+    return choicesForLine(bytes ? firstForeignLine(*bytes).first : std::string_view());
 }
 
 } // namespace skein

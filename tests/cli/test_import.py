@@ -10,12 +10,18 @@ SAVED_OTHERWISE = {
 }
 
 
+def claims(elements):
+    """The elements without their provenance."""
+    provenance = ("$source", "$row", "$imported", "$updates")
+    return [one | {"props": {k: v for k, v in one["props"].items() if k not in provenance}} for one in elements]
+
+
 @pytest.fixture
 def imported(skein, tmp_path):
     def run(content, *options, into="store"):
         (tmp_path / "rows.csv").write_bytes(content)
         report = skein.json("import", tmp_path / "rows.csv", "--into", tmp_path / into, *options)
-        return report, skein.dump(tmp_path / into)
+        return report, claims(skein.dump(tmp_path / into))
 
     return run
 

@@ -33,6 +33,7 @@ private slots:
         Workbench bench;
         bench.box.write("calls.csv", "Caller;Called;Minutes\nAda;Bo;3\nBo;;4\nBo;Cy;5\n");
         bench.drop("calls.csv");
+        bench.press("Next");
         bench.press("Import");
         QTRY_VERIFY(bench.banner("import").contains("1 row was rejected"));
         bench.settle();

@@ -3,6 +3,7 @@
 #include "model/display_text.h"
 #include "model/history/diff_report.h"
 #include "storage/wording.h"
+#include "ui/diff/diff_row.h"
 #include "ui/history/restore_prompt.h"
 #include "ui/icons.h"
 #include "ui/widgets/plain_widgets.h"
@@ -17,23 +18,6 @@ namespace {
 
 constexpr int anotherStore = -1;
 constexpr int previousState = -2;
-
-LazyList::Row rowFor(const Diff& diff, ElementRef element)
-{
-    const Mark mark = diff.markOf(element);
-    QString detail = QObject::tr("%1 %2").arg(displayMark(mark), toQString(kindName(element.kind)));
-    if (mark == Mark::Changed) {
-        QStringList names;
-        for (const Name field :
-             Fields(diff.after->change(element)).differencesFrom(Fields(diff.before->change(element))))
-            names << displayKey(field);
-        detail += QStringLiteral(": ") + names.join(u", ");
-    }
-    return {icon(mark == Mark::Added     ? "add"
-                 : mark == Mark::Removed ? "close"
-                                         : "changed"),
-            displayName(diff.sideWith(element), element), detail};
-}
 
 } // namespace
 
@@ -171,7 +155,7 @@ void DiffPanel::present()
         showList();
         summary().setText(m_diff->tally.text());
         list().setRows(
-            m_diff->elements.size(), [diff = m_diff](size_t at) { return rowFor(*diff, diff->elements[at]); }, row);
+            m_diff->elements.size(), [diff = m_diff](size_t at) { return diffRowFor(*diff, diff->elements[at]); }, row);
     }
     presentRow();
     releaseInBackground(before);

@@ -1,45 +1,44 @@
 #pragma once
 
-#include "storage/exchange/edge_list.h"
-#include "ui/import/new_store_form.h"
+#include "ui/import/review_page.h"
 #include "ui/widgets/form_dialog.h"
-#include <QLineEdit>
 
-class QCheckBox;
-class QComboBox;
-class QRadioButton;
+#include <QTimer>
+
+class QProgressBar;
+class QStackedWidget;
 
 namespace skein {
 
-/// Shows the start of an edge list, and asks which columns are the ends and where the edges go.
+class MappingPage;
+
+/// The import wizard: the columns, if there are tables among the files, and then a review. It writes nothing.
 class ImportDialog : public FormDialog {
     Q_OBJECT
 
 public:
-    /// `openGraph` names the graph that the rows could be added to, if there is one.
-    ImportDialog(QWidget* parent, const QStringList& paths, const QString& openGraph, bool prefersOpenGraph);
+    /// `openGraph` is null if no store is open.
+    ImportDialog(QWidget* parent, const QStringList& paths, const SnapshotPtr& openGraph, const QString& openName);
 
-    EdgeListOptions options() const;
-    /// Empty unless the user, who had given no name yet, gave one here.
-    QString authorName() const;
-    /// Null if the rows go into the open graph.
-    const NewStoreForm* newStore() const;
+    /// What was decided, once the dialog is accepted.
+    const ReviewPage& review() const { return *m_review; }
+
+    void accept() override;
 
 private:
-    void loadPreview();
-    void present(const TablePreview& preview);
-    void validate();
+    bool isReviewing() const;
+    void startReview();
+    void refresh();
 
-    QString m_path;
-    QTreeWidget* m_rows;
-    QComboBox* m_from;
-    QComboBox* m_to;
-    QCheckBox* m_hasHeader;
-    QRadioButton* m_intoNew;
-    NewStoreForm* m_form;
-    QLabel* m_problem;
-    QLineEdit* m_author = new QLineEdit;
-    std::optional<bool> m_headerChoice;
+    QStringList m_paths;
+    MappingPage* m_mapping = nullptr;
+    ReviewPage* m_review;
+    QStackedWidget* m_pages;
+    QPushButton* m_load;
+    QPushButton* m_save;
+    QPushButton* m_back;
+    QProgressBar* m_progress;
+    QTimer m_ticker;
     Job m_job;
 };
 

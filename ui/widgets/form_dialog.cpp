@@ -22,7 +22,8 @@ FormDialog::FormDialog(QWidget* parent, const char* name, const QString& title, 
     layout->setSpacing(12);
     layout->addWidget(wrappedLabel(title, "heading"));
     layout->addLayout(m_body, 1);
-    layout->addWidget(buttons);
+    layout->addLayout(m_footer);
+    m_footer->addWidget(buttons, 1);
     m_body->setSpacing(8);
     m_accept->setDefault(true);
 }

@@ -17,8 +17,12 @@ public:
     void setAcceptable(bool acceptable) { m_accept->setEnabled(acceptable); }
     void setVerb(const QString& verb) { m_accept->setText(verb); }
 
+    /// At the far end of the row of buttons.
+    void addBesideButtons(QWidget* widget) { m_footer->insertWidget(m_footer->count() - 1, widget); }
+
 private:
     QVBoxLayout* m_body;
+    QHBoxLayout* m_footer = new QHBoxLayout;
     QPushButton* m_accept;
 };
 
