@@ -35,7 +35,8 @@ public:
     FileMatcher(const Snapshot& graph, const EarlierImports& earlier, const ImportedGraph& file,
                 const ImportChoices& choices, Index updated)
         : m_graph(graph), m_earlier(earlier), m_file(file), m_choices(choices), m_updated(updated),
-          m_shared(earlier.all().size()), m_isMatched(file.edges.size()), m_isTaken(graph.indexLimit(Kind::Edge))
+          m_shared(earlier.all().size()), m_resembling(m_shared.size()), m_isMatched(file.edges.size()),
+          m_isTaken(graph.indexLimit(Kind::Edge))
     {
     }
 
@@ -180,8 +181,9 @@ private:
             if (isUpdated(stored) || !contradicts(Fields(last), Fields(wanted), isLocal) ||
                 !contradicts(m_earlier.asImported(stored), Fields(wanted), isLocal))
                 return;
-            if (last.from == wanted.from && last.to == wanted.to)
-                countShared(stored);
+            if (const Index import = m_earlier.importOf(stored);
+                import != noIndex && last.from == wanted.from && last.to == wanted.to)
+                ++m_resembling[import];
         }
         m_match.edgeIds[row] = Uuid::forId(apart);
         m_match.keysApart[Kind::Edge][row] = apart;
@@ -286,7 +288,8 @@ private:
         std::tuple<size_t, bool, Micros> best{0, false, std::numeric_limits<Micros>::max()};
         for (Index position = 0; position < m_shared.size(); ++position) {
             const EarlierImports::Import& import = m_earlier.all()[position];
-            const std::tuple score(m_shared[position], import.file == m_file.fileName, import.time);
+            const std::tuple score(m_shared[position] + m_resembling[position], import.file == m_file.fileName,
+                                   import.time);
             if (import.time != now && import.edges.empty() == m_file.edges.empty() && score > best)
                 std::tie(best, m_match.likeliest) = std::pair(score, position);
         }
@@ -300,9 +303,10 @@ private:
     const ImportChoices& m_choices;
     Index m_updated;
     FileMatch m_match;
-    std::vector<size_t> m_shared;  // by earlier import
-    std::vector<bool> m_isMatched; // by row
-    std::vector<bool> m_isTaken;   // by stored edge
+    std::vector<size_t> m_shared;     // by earlier import
+    std::vector<size_t> m_resembling; // the same key and ends, with other values
+    std::vector<bool> m_isMatched;    // by row
+    std::vector<bool> m_isTaken;      // by stored edge
     absl::flat_hash_map<uint64_t, EqualRows> m_equalRows;
     std::vector<Index> m_nextEqualRow;
 };

@@ -143,9 +143,11 @@ private:
             write(wanted, edge.content, edge.line, Mark::Added);
             return;
         }
+        const bool isMatchedByKey =
+            !edge.key.empty() && Uuid::forId(wanted.key.empty() ? edge.key : wanted.key) == wanted.id;
         if (!hasEnds || !m_graph.isLive(stored))
             ++m_stayDeleted;
-        else if (!edge.key.empty() && revise(stored, wanted, edge.line))
+        else if (isMatchedByKey && revise(stored, wanted, edge.line))
             return;
         ++m_edgesAlreadyThere;
     }

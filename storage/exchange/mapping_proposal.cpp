@@ -63,6 +63,9 @@ private:
 
 std::optional<EndColumns> likelyEnds(const TableSample& sample)
 {
+    // Skein's own table of nodes, whatever properties follow.
+    if (sample.header.names.mid(0, 3) == QStringList{"Id", "Name", "Labels"})
+        return std::nullopt;
     if (const auto ends = sample.header.namedEnds())
         return ends;
     const auto from = sample.called({"payer", "sender", "caller", "originator"});
@@ -127,6 +130,9 @@ void assignIfFree(TableMapping& mapping, std::optional<size_t> column, Role role
 void mapAsEdges(TableMapping& mapping, const TableSample& sample, EndColumns ends)
 {
     mapping.addLink({int(ends.first), int(ends.second)});
+    for (const size_t end : {ends.first, ends.second})
+        assignIfFree(mapping, sample.header.column(mapping.columns[end].name + nameTitleSuffix.toString()),
+                     Role::NodeName, int(end));
     // Gephi says in its Type column whether an edge is directed.
     for (const auto column : {sample.called({"directed"}), sample.called({"type"})}) {
         const auto cells = column ? sample.cells(*column) : std::vector<std::string_view>();

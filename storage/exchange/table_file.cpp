@@ -2,6 +2,7 @@
 
 #include "storage/exchange/csv_reader.h"
 #include "storage/exchange/text_file.h"
+#include "storage/exchange/xlsx_reader.h"
 #include "storage/io/file_system.h"
 
 namespace skein {
@@ -14,12 +15,14 @@ bool isTableFile(const QString& path)
 
 QString tableFileFilter()
 {
-    return QStringLiteral("*.csv *.tsv *.txt");
+    return QStringLiteral("*.csv *.tsv *.txt *.xlsx *.xlsm");
 }
 
 Result<std::vector<Sheet>> readTableFile(const QString& path, Extent extent, const QString& encoding,
                                          ProgressSpan progress)
 {
+    if (path.endsWith(u".xlsx", Qt::CaseInsensitive) || path.endsWith(u".xlsm", Qt::CaseInsensitive))
+        return readWorkbook(path, extent, progress);
     constexpr size_t startBytes = 256 << 10;
     SKEIN_LET(text, readTextFile(path, extent == Extent::Start ? std::optional(startBytes) : std::nullopt, encoding));
     auto table = readCsv(text, progress);

@@ -49,7 +49,12 @@ size_t firstTableRow(const Table& table)
     const size_t sampled = std::min(table.rowCount(), sampledRows);
     std::map<size_t, size_t> rowsOfWidth;
     for (size_t row = 0; row < sampled; ++row) {
-        if (row < 20 && namesUsualEnds(table, row))
+        // Of a header in two rows, the lower names the columns.
+        const auto goesOn = [&] {
+            return row + 1 < sampled && namesUsualEnds(table, row + 1) &&
+                   filledCells(table, row + 1) > filledCells(table, row);
+        };
+        if (row < 20 && namesUsualEnds(table, row) && !goesOn())
             return row;
         rowsOfWidth[filledCells(table, row)] += filledCells(table, row) >= 2;
     }

@@ -61,6 +61,8 @@ struct TableMapping {
 
 /// Added to the title of a property that would otherwise be taken for one of a table's own columns.
 constexpr QStringView propertyTitleSuffix = u" (property)";
+/// Added to the title of an end's column for the column that gives the node's name.
+constexpr QStringView nameTitleSuffix = u" (name)";
 /// Added to a column's name for the property that keeps the currency of its amounts.
 constexpr std::string_view currencyKeySuffix = " currency";
 

@@ -37,7 +37,7 @@ ColumnTable::ColumnTable()
     setWordWrap(false);
     setHorizontalScrollMode(ScrollPerPixel);
     setMinimumHeight(150);
-    horizontalHeader()->setDefaultSectionSize(176);
+    horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance(tr("Property of every edge")) + 36);
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     horizontalHeader()->setSectionsClickable(false);
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);

@@ -27,12 +27,15 @@ ImportDialog::ImportDialog(QWidget* parent, const QStringList& paths, const Snap
                             m_job.cancel();
                             m_pages->setCurrentWidget(m_mapping);
                             m_review->setFiles({});
+                            m_mapping->setFocus();
                         })),
       m_progress(new QProgressBar)
 {
     if (!std::all_of(paths.begin(), paths.end(), isGraphFile)) {
         m_mapping = new MappingPage(paths);
         m_pages->addWidget(m_mapping);
+        // Else Cancel would have the focus while Next is waiting, and Enter would press it.
+        m_mapping->setFocus();
         connect(m_mapping, &MappingPage::changed, this, &ImportDialog::refresh);
     }
     m_pages->addWidget(m_review);

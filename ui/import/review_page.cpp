@@ -48,9 +48,9 @@ ReviewPage::ReviewPage(const QString& suggestedName, SnapshotPtr openGraph, cons
     for (QWidget* widget : std::initializer_list<QWidget*>{plainLabel(tr("Where it goes"), "strong"), intoOpen,
                                                            m_intoNew, m_form, m_author, m_questions, m_size})
         asking->addWidget(widget);
-    asking->addWidget(m_details, 1);
+    asking->addWidget(m_details, 100);
     asking->addWidget(m_saveRejected, 0, Qt::AlignLeft);
-    asking->addStretch();
+    asking->addStretch(1);
     auto* showing = new QVBoxLayout;
     showing->setSpacing(8);
     showing->addWidget(m_forecast);
