@@ -34,6 +34,7 @@ void Document::setStore(std::shared_ptr<Store> store)
     m_isForeign = m_lacksVersions = false;
     m_info = m_store ? m_store->info() : StoreInfo();
     m_notices = m_store ? m_store->notices() : std::vector<Notice>();
+    m_whyReadOnly = m_store ? m_store->whyReadOnly() : QString();
     m_editor.setStore(m_store);
     m_sync.setStore(m_store);
     m_layout.setStore(m_store);
@@ -81,7 +82,8 @@ void Document::takeLatest()
         emit presentChanged(before);
         releaseInBackground(std::move(before));
     }
-    if (auto notices = m_store->notices(); notices != m_notices) {
+    const QString formerReason = std::exchange(m_whyReadOnly, m_store->whyReadOnly());
+    if (auto notices = m_store->notices(); notices != m_notices || formerReason != m_whyReadOnly) {
         m_notices = std::move(notices);
         emit noticesChanged();
     }

@@ -32,7 +32,10 @@ public:
     /// The graph on show, which may be a past one or two of them joined. Never null.
     const SnapshotPtr& graph() const { return m_graph; }
     const SnapshotPtr& present() const { return m_present; }
-    bool isEditable() const { return isOpen() && m_shown.isPresent() && m_graph == m_present; }
+    bool showsPresent() const { return isOpen() && m_shown.isPresent() && m_graph == m_present; }
+    bool isEditable() const { return showsPresent() && m_whyReadOnly.isEmpty(); }
+    /// It changes with the notices.
+    const QString& whyReadOnly() const { return m_whyReadOnly; }
 
     /// What is on show, or soon will be.
     struct Showing {
@@ -83,6 +86,7 @@ private:
     std::shared_ptr<Store> m_store;
     StoreInfo m_info;
     std::vector<Notice> m_notices;
+    QString m_whyReadOnly;
     SnapshotPtr m_present;
     SnapshotPtr m_graph;
     Showing m_shown;

@@ -86,10 +86,16 @@ Result<QString> claimAppData(const OpenOptions& options, const StoreIdentity& st
     Q_UNUSED(lock);
     SKEIN_LET(claims, readClaims(files, parent));
     for (const Claim& claim : claims) {
-        if (claim.location == store.location)
+        if (claim.location != store.location)
+            continue;
+        if (!options.isNew)
             return claim.directory;
+        // The store that was here may turn up elsewhere, and claim this as moved.
+        SKEIN_TRY(writePlace(files, claim.directory, store.location + " (replaced)"));
     }
     for (const Claim& claim : claims) {
+        if (options.isNew || !store.couldOwn(claim.directory))
+            continue;
         SKEIN_LET(moved, hasMovedFrom(claim, options, store));
         if (claim.location.isEmpty()) {
             const QString damaged = claim.directory + "/place.json";

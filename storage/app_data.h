@@ -14,6 +14,8 @@ struct StoreIdentity {
     std::function<bool(const QString& directory)> hasPendingEdits;
     /// Whether this store holds everything that was published from an app data directory.
     std::function<bool(const QString& directory)> holdsPublishedWork;
+    /// For formats whose stores have no id of their own: whether an app data directory could be this store's.
+    std::function<bool(const QString& directory)> couldOwn = [](const QString&) { return true; };
 };
 
 /// Whether this device has had a store open at that path.

@@ -20,14 +20,6 @@ public:
     virtual bool worksInPlace() const = 0;
     virtual Status setWorksInPlace(bool inPlace) = 0;
 
-    /// Versions of the file that have gone their own way, named as in their notices.
-    virtual QStringList rivals() const = 0;
-    virtual Result<SnapshotPtr> graphOfRival(const QString& rival) = 0;
-    /// Takes in every rival's events, and publishes the result.
-    virtual Status mergeRivals(ProgressSpan progress) = 0;
-    /// Goes on from that version alone. This device's is kept in app data.
-    virtual Status adoptRival(const QString& rival) = 0;
-
     /// Deletes every fact about the nodes and their edges for good. Open the store again afterwards.
     virtual Status excise(const std::vector<Uuid>& nodes, const std::vector<Uuid>& edges) = 0;
 };

@@ -37,6 +37,14 @@ const NoticeKind& Notice::kind() const
          QT_TR_NOOP("Another version of the file has changes that this device lacks, or lacks some of ours. Nothing is "
                     "overwritten."),
          QT_TR_NOOP("Compare the two, then merge them from the Store menu or with “skein-cli merge”.")},
+        {"mixed-generations", Error, "arriving", QT_TR_NOOP("Files that do not belong together"),
+         QT_TR_NOOP("Some of the store's files are newer than others, so the graph cannot be edited."),
+         QT_TR_NOOP("Wait for the sync client. If nothing more comes, compare and merge from the banner, or with "
+                    "“skein-cli merge”.")},
+        {"damaged-file", Error, "unknown", QT_TR_NOOP("Damaged file"),
+         QT_TR_NOOP("Some of what the file holds does not add up, or cannot be read."),
+         QT_TR_NOOP("Go back to a backup, or salvage what is readable into a new store. Keep this file until you have "
+                    "compared the two.")},
         {"damaged-record", Error, "unknown", QT_TR_NOOP("Damaged record"),
          QT_TR_NOOP("A node or edge, or a change to one, is left out."),
          QT_TR_NOOP("Ask the writer to open the graph in Skein, or get an earlier version of the file from your cloud "
@@ -47,6 +55,10 @@ const NoticeKind& Notice::kind() const
         {"dangling-edges", Warning, nullptr, QT_TR_NOOP("Edges of deleted nodes"),
          QT_TR_NOOP("Someone connected a node that someone else deleted. The edges are hidden."),
          QT_TR_NOOP("Settle them in the Conflicts panel, or let Repair delete them.")},
+        {"recovered", Warning, nullptr, QT_TR_NOOP("A write was interrupted"),
+         QT_TR_NOOP(
+             "The log holds part of a change that was never finished. That part is left out, and the rest is whole."),
+         QT_TR_NOOP("Nothing is needed. If the folder is still syncing, wait before you edit.")},
         {"conflict-copy", Note, "conflict-copy", QT_TR_NOOP("Conflict copy"),
          QT_TR_NOOP(
              "A sync client kept two versions of one name. Skein reads all copies inside the folder and deletes none."),
@@ -57,19 +69,15 @@ const NoticeKind& Notice::kind() const
         {"restored", Note, nullptr, QT_TR_NOOP("Files put back"),
          QT_TR_NOOP("A sync client lost or rolled back this device's files, and Skein restored them."),
          QT_TR_NOOP("If it happens again, check the sync client for errors.")},
-        {"damaged-file", Error, nullptr, QT_TR_NOOP("Damaged file"),
-         QT_TR_NOOP("Some facts, or the record of how they came, do not add up."),
-         QT_TR_NOOP("Go back to a backup or a snapshot. Keep this file until you have compared the two.")},
         {"bad-signature", Error, nullptr, QT_TR_NOOP("Signature does not hold"),
          QT_TR_NOOP("The file was changed or renamed after it was signed. Its records are still part of the graph."),
          QT_TR_NOOP("Ask its writer whether the records are theirs.")},
         {"stale-index", Warning, nullptr, QT_TR_NOOP("Search index out of step"),
          QT_TR_NOOP("Data that is derived from the facts does not match them. The facts are whole."),
          QT_TR_NOOP("Repair builds it afresh.")},
-        {"broken-rule", Warning, nullptr, QT_TR_NOOP("Facts that break the schema"),
-         QT_TR_NOOP("Some entities do not fit their shapes or their attributes' declarations, so edits of them may be "
-                    "refused."),
-         QT_TR_NOOP("The Schema panel lists them.")},
+        {"broken-rule", Warning, nullptr, QT_TR_NOOP("Data that breaks the schema"),
+         QT_TR_NOOP("Some of the graph does not fit its schema, so edits of that part may be refused."),
+         QT_TR_NOOP("Correct the values, or loosen the schema.")},
         {"future-clock", Warning, nullptr, QT_TR_NOOP("Changes dated in the future"),
          QT_TR_NOOP(
              "A device's clock was wrong. Later edits have to be dated later still, so times in the history are off."),

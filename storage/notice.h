@@ -17,14 +17,17 @@ enum class NoticeCode {
     Arriving,
     Missing,
     Diverged,
+    MixedFiles,
+    DamagedFile,
     DamagedRecord,
     JunkLine,
     DanglingEdges,
+    Recovered,
     ConflictCopy,
     AppData,
     Restored,
     // Only a check finds these.
-    DamagedFile,
+
     BadSignature,
     StaleIndex,
     BrokenRule,

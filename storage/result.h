@@ -17,6 +17,8 @@ enum class ErrorCode {
     BadInput,
     TooLarge,
     Cancelled,
+    Damaged,       // OpenOptions::salvages opens what is readable
+    MixedFiles,    // each of a store's files is sound, but they do not belong together
     Rewritten,     // the store's history was erased or compacted; open it again
     Contested,     // an edit would overwrite work that its author has not seen
     MovedOrCopied, // only the user knows; open again with OpenOptions::relocation set

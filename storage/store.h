@@ -7,6 +7,7 @@
 #include "storage/graph/snapshot.h"
 #include "storage/notice.h"
 #include "storage/progress.h"
+#include <QStringList>
 
 namespace skein {
 
@@ -26,13 +27,18 @@ struct OpenOptions {
     Relocation relocation = Relocation::Unknown;
     /// On a cloud mount that this device has never read, leave the files unread until download().
     bool sparesMount = false;
+    /// Where a store is refused as ErrorCode::Damaged, open what is readable of it instead, read-only.
+    bool salvages = false;
+    /// It was made just now, so it inherits nothing from a store that once had its place.
+    bool isNew = false;
 };
 
 struct CreateOptions {
     Device device = Device::current();
-    QString name = {};     // the file's name if empty
-    int formatVersion = 0; // the newest if 0
-    QString format = {};   // a folder if empty
+    QString name = {};        // the file's name if empty
+    int formatVersion = 0;    // the newest if 0
+    QString format = {};      // a folder if empty
+    QString compression = {}; // of mGraphDB's strings: "none", "lz4" or "zstd"; LZ4 if empty
 };
 
 struct Commit {
@@ -51,7 +57,9 @@ struct Repair {
 /// Works out an edit from the graph as it is at the moment of writing.
 using Edit = std::function<Result<ChangeSet>(const Snapshot&)>;
 
+class CrystalDirectory;
 class FactFile;
+class Rivals;
 
 /// A graph on disk, in any format. Any thread may call it. commit() touches only this device's app data,
 /// so it never waits for refresh() or publish(), which block for as long as the store's own disk does.
@@ -67,13 +75,22 @@ public:
 
     /// The powers of an fgraph file; null for other formats.
     virtual FactFile* facts() { return nullptr; }
+    /// The schemas, settings and named graphs of a Crystal directory; null for other formats.
+    virtual CrystalDirectory* crystal() { return nullptr; }
+    /// Null for a folder, whose conflict copies are always part of its graph.
+    virtual Rivals* rivals() { return nullptr; }
 
     virtual StoreInfo info() const = 0;
     virtual SnapshotPtr snapshot() const = 0;
     virtual std::vector<Notice> notices() const = 0;
     /// The writers that are, or were, this device.
     virtual std::vector<Name> ownWriters() const = 0;
-    virtual Frontier frontier(const Snapshot& graph) const = 0;
+    /// By default, for a store with one line of history.
+    virtual Frontier frontier(const Snapshot& graph) const;
+    /// Empty unless commit() would refuse every edit.
+    virtual QString whyReadOnly() const { return {}; }
+    /// What the files hold that is no part of the graph, and that another format would therefore lose.
+    virtual Result<QStringList> formatOnlyData() { return QStringList(); }
 
     /// All or nothing, and durable on this device when it returns.
     virtual Result<Commit> commit(const Edit& edit, Name author, ProgressSpan progress) = 0;

@@ -5,6 +5,8 @@
 #include "ui/canvas/picture_export.h"
 #include "ui/command_palette.h"
 #include "ui/conflicts/conflicts_panel.h"
+#include "ui/convert_dialog.h"
+#include "ui/crystal/crystal_actions.h"
 #include "ui/diff/diff_panel.h"
 #include "ui/doctor/doctor_panel.h"
 #include "ui/editing/edit_actions.h"
@@ -20,6 +22,7 @@
 #include "ui/search/search_panel.h"
 #include "ui/status_bar.h"
 #include "ui/store_banners.h"
+#include "ui/sync/rival_actions.h"
 #include "ui/sync/sync_light.h"
 #include "ui/sync/sync_panel.h"
 #include "ui/tables/element_table_view.h"
@@ -66,12 +69,15 @@ MainWindow::MainWindow()
     addPanels();
     addHistoryAndHealthPanels();
     showStoreStateIn(*m_banners, m_docks, m_document);
-    auto* facts = new FactActions(*this, m_actions, m_docks, *m_banners, m_document, m_opener);
+    auto* facts = new FactActions(*this, m_actions, m_docks, m_document, m_opener);
+    new RivalActions(*this, m_actions, m_docks, *m_banners, m_document, m_opener);
+    addConversionActions(*this, m_actions, m_document, m_opener);
+    auto* crystal = new CrystalActions(*this, m_actions, m_document, m_opener);
     connect(findChild<PropertyList*>(), &PropertyList::whyAsked, facts, &FactActions::showWhy);
     addTimeTravel(*m_banners, m_actions, m_docks, m_document);
     showTeamStateIn(*m_banners, m_actions, m_docks, m_document, m_team, m_upkeep);
     m_actions.buildMenus(*menuBar());
-    addToolBar();
+    crystal->addSwitcherTo(*addToolBar());
     setStatusBar(new StatusBar(m_document, m_opener));
     auto* light = new SyncLight(m_document);
     statusBar()->addPermanentWidget(light);
@@ -229,7 +235,7 @@ void MainWindow::addWindowActions()
                    }});
 }
 
-void MainWindow::addToolBar()
+QToolBar* MainWindow::addToolBar()
 {
     QToolBar* bar = QMainWindow::addToolBar(tr("Toolbar"));
     bar->setObjectName("toolBar");
@@ -266,6 +272,7 @@ void MainWindow::addToolBar()
         else
             bar->addAction(m_actions[id]);
     }
+    return bar;
 }
 
 void MainWindow::showContextMenu(QPoint globalPosition)

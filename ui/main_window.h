@@ -33,7 +33,7 @@ private:
     void addPanels();
     void addHistoryAndHealthPanels();
     void addWindowActions();
-    void addToolBar();
+    QToolBar* addToolBar();
     void showContextMenu(QPoint globalPosition);
     void savePicture();
     void followStore();

@@ -2,8 +2,8 @@
 
 #include "model/display_text.h"
 #include "model/element_details.h"
-#include "storage/fact_file.h"
 #include "storage/wording.h"
+#include "ui/sync/rival_actions.h"
 #include "ui/widgets/plain_widgets.h"
 
 namespace skein {
@@ -13,7 +13,12 @@ void showNotices(BannerStack& banners, DockSet& docks, const Document& document)
 {
     std::vector<Notice> notices = document.notices();
     // These have a banner of their own.
-    std::erase_if(notices, [](const Notice& notice) { return notice.code == NoticeCode::Diverged; });
+    const Notice* rival = rivalNoticeOf(document);
+    std::erase_if(notices, [&](const Notice& notice) { return rival && notice.code == rival->code; });
+    if (rival || document.whyReadOnly().isEmpty())
+        banners.withdraw("readOnly");
+    else
+        banners.post("readOnly", {theme::Tone::Plain, document.whyReadOnly(), {}, false});
     if (notices.empty()) {
         banners.withdraw("notices");
         return;
@@ -34,8 +39,7 @@ void showNotices(BannerStack& banners, DockSet& docks, const Document& document)
 void showFailures(BannerStack& banners, const Document& document)
 {
     const auto& unsaved = document.edits().failure();
-    const bool hasRivals = document.facts() && !document.facts()->rivals().isEmpty();
-    const auto unpublished = hasRivals ? std::nullopt : document.sync().publishFailure();
+    const auto unpublished = rivalNoticeOf(document) ? std::nullopt : document.sync().publishFailure();
     const auto& unread = document.sync().readFailure();
     if (!unsaved && !unpublished && (!unread || unread->code == ErrorCode::Rewritten)) {
         banners.withdraw("failure");

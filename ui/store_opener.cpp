@@ -67,7 +67,7 @@ void StoreOpener::addActions(ActionRegistry& actions)
                  .keys = {{"Ctrl+Shift+O"}},
                  .run = [this] {
                      askWhatToOpen(m_window, tr("Open a Graph’s File"),
-                                   tr("fgraph files (*.fgraph *.db);;All files (*)"),
+                                   tr("Graph files (*.fgraph *.db graph.json wal.bin nodes.seg);;All files (*)"),
                                    [this](const QString& path) { open(path, Relocation::Unknown); });
                  }});
     actions.add(
@@ -145,11 +145,12 @@ void StoreOpener::openMade(const QString& activity, const QString& failureTitle,
     });
 }
 
-void StoreOpener::open(const QString& path, Relocation relocation)
+void StoreOpener::open(const QString& path, Relocation relocation, bool salvages)
 {
     openMade(tr("Opening %1…").arg(inQuotes(fileNameOf(QDir::cleanPath(path)))), tr("That could not be opened"),
-             [path, relocation](ProgressSpan progress) {
-                 return Store::open(path, {.relocation = relocation, .sparesMount = true}, progress);
+             [path, relocation, salvages](ProgressSpan progress) {
+                 return Store::open(path, {.relocation = relocation, .sparesMount = true, .salvages = salvages},
+                                    progress);
              });
 }
 
@@ -159,6 +160,15 @@ void StoreOpener::replaceStore(const QString& activity, const QString& failureTi
     whenEditsAreSafe([this, activity, failureTitle, work] {
         openMade(activity, failureTitle,
                  [store = m_document.store(), work](ProgressSpan progress) { return work(*store, progress); });
+    });
+}
+
+void StoreOpener::changeAndReopen(const QString& activity, const QString& failureTitle,
+                                  const std::function<Status(Store&, ProgressSpan)>& work)
+{
+    replaceStore(activity, failureTitle, [work](Store& store, ProgressSpan progress) -> Result<std::unique_ptr<Store>> {
+        SKEIN_TRY(work(store, progress.part(0, 0.8)));
+        return Store::open(store.info().path, {}, progress.part(0.8, 1));
     });
 }
 
@@ -238,6 +248,13 @@ void StoreOpener::start(const QString& activity, const QString& failureTitle,
                      {tr("It Is a Copy"), [this, error] { open(error.path, Relocation::Copied); }}});
         } else if (error.code == ErrorCode::NotAStore && isImportable(error.path)) {
             askToImport({error.path});
+        } else if (error.code == ErrorCode::Damaged) {
+            askUser(
+                &m_window, tr("This graph is damaged"),
+                error.text() + u' ' +
+                    tr("Skein can show what is readable without changing anything, and salvage it into a new store."),
+                {{tr("Show What Is Readable"),
+                  [this, error] { open(parentOf(error.path), Relocation::Unknown, true); }}});
         } else {
             showProblem(&m_window, failureTitle, error.text());
         }

@@ -30,6 +30,9 @@ public:
     void replaceStore(const QString& activity, const QString& failureTitle,
                       const std::function<Result<std::unique_ptr<Store>>(Store&, ProgressSpan)>& work);
 
+    void changeAndReopen(const QString& activity, const QString& failureTitle,
+                         const std::function<Status(Store&, ProgressSpan)>& work);
+
     /// Empty while idle.
     QString activity() const { return m_job.isRunning() ? m_activity : QString(); }
     double fraction() const { return m_job.fraction(); }
@@ -46,7 +49,7 @@ private:
         ImportChoices choices = {};
     };
 
-    void open(const QString& path, Relocation relocation);
+    void open(const QString& path, Relocation relocation, bool salvages = false);
     void askForNewStore();
     void askToImport(const QStringList& paths);
     void start(const QString& activity, const QString& failureTitle,

@@ -10,9 +10,10 @@
 
 namespace skein::cli {
 
-Command& Command::required(const char* name, std::string& target, const char* help)
+Command& Command::required(const char* name, std::string& target, const char* help, std::vector<std::string> choices)
 {
-    m_app->add_option(name, target, help)->required();
+    optional(name, target, help, std::move(choices));
+    m_app->get_option(name)->required();
     return *this;
 }
 
@@ -28,6 +29,26 @@ Command& Command::optional(const char* name, std::string& target, const char* he
     if (!choices.empty())
         option->check(CLI::IsMember(std::move(choices)));
     return *this;
+}
+
+Command& Command::optional(const char* name, std::vector<std::string>& target, const char* help)
+{
+    m_app->add_option(name, target, help);
+    return *this;
+}
+
+Command& Command::optional(const char* name, std::optional<uint64_t>& target, const char* help)
+{
+    m_app
+        ->add_option_function<uint64_t>(
+            name, [&target](uint64_t number) { target = number; }, help)
+        ->check(CLI::NonNegativeNumber);
+    return *this;
+}
+
+void describeStore(Command& command, std::string& store)
+{
+    command.store(store);
 }
 
 Command& Command::flag(const char* name, bool& target, const char* help)
@@ -50,9 +71,17 @@ CommandLine::CommandLine() : m_app(std::make_unique<CLI::App>("Skein's graphs, f
 
 CommandLine::~CommandLine() = default;
 
+void CommandLine::addGroup(const char* name, const char* summary)
+{
+    m_app->add_subcommand(name, summary)->require_subcommand(1);
+}
+
 Command CommandLine::addCommand(const char* name, const char* summary, std::function<Status()> run)
 {
-    CLI::App* command = m_app->add_subcommand(name, summary);
+    const std::string words = name;
+    const size_t space = words.find(' ');
+    CLI::App* group = space == std::string::npos ? m_app.get() : m_app->get_subcommand(words.substr(0, space));
+    CLI::App* command = group->add_subcommand(words.substr(space + 1), summary);
     command->callback([this, run = std::move(run)] { m_chosen = run; });
     return Command(*command);
 }
@@ -73,16 +102,16 @@ int CommandLine::run(int argc, char** argv)
     return outcome ? m_exitStatus : exitError;
 }
 
-Result<Store*> CommandLine::openQuietly(const std::string& path, bool sparesMount)
+Result<Store*> CommandLine::openQuietly(const std::string& path, OpenOptions options)
 {
-    OpenOptions options;
-    options.sparesMount = sparesMount;
     options.relocation = m_moved ? Relocation::Moved : m_copied ? Relocation::Copied : Relocation::Unknown;
     auto opened = Store::open(toQString(path), options, progress());
     if (!opened) {
         Error error = opened.error();
         if (error.code == ErrorCode::MovedOrCopied)
             error.message += QObject::tr(" Run the command again with --moved or --copied.");
+        if (error.code == ErrorCode::Damaged)
+            error.message += QObject::tr(" “skein-cli doctor” lists the damage, and salvages the rest.");
         return error;
     }
     // Keeping a large graph's versions is left to the window, to writes and to the history commands.

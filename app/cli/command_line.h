@@ -21,10 +21,14 @@ public:
     explicit Command(CLI::App& app) : m_app(&app) {}
 
     /// A name without dashes is positional. The targets must outlive parsing.
-    Command& required(const char* name, std::string& target, const char* help);
+    Command& required(const char* name, std::string& target, const char* help, std::vector<std::string> choices = {});
     Command& required(const char* name, std::vector<std::string>& target, const char* help);
     Command& optional(const char* name, std::string& target, const char* help, std::vector<std::string> choices = {});
+    Command& optional(const char* name, std::vector<std::string>& target, const char* help);
+    Command& optional(const char* name, std::optional<uint64_t>& target, const char* help);
     Command& flag(const char* name, bool& target, const char* help);
+    /// The usual first argument.
+    Command& store(std::string& target) { return required("STORE", target, "The store, or any file inside it"); }
 
 private:
     CLI::App* m_app;
@@ -36,6 +40,8 @@ public:
     CommandLine();
     ~CommandLine();
 
+    /// A command of commands, which are then added under names such as "crystal stream".
+    void addGroup(const char* name, const char* summary);
     /// `run` is called with the parsed `Arguments`, which `describe` binds to names.
     template <class Arguments>
     void add(const char* name, const char* summary, void (*describe)(Command&, Arguments&),
@@ -50,7 +56,7 @@ public:
     /// Opens a store, finishes an interrupted write, and warns of anything skipped or missing.
     Result<Store*> open(const std::string& path);
     /// The same without a word and without a write.
-    Result<Store*> openQuietly(const std::string& path, bool sparesMount = false);
+    Result<Store*> openQuietly(const std::string& path, OpenOptions options = {});
     Result<Store*> create(const std::string& path, const CreateOptions& options);
     /// Commits and publishes. If only publishing fails, the error says that the edit is kept.
     Result<Commit> write(Store& store, const QString& step, const Edit& edit, const std::string& author);
@@ -81,6 +87,8 @@ private:
     bool m_copied = false;
 };
 
+/// For commands that take nothing but a store.
+void describeStore(Command& command, std::string& store);
 /// The present graph if `revision` is empty.
 Result<SnapshotPtr> graphAt(const Store& store, const std::string& revision);
 
@@ -90,5 +98,6 @@ void addImportCommand(CommandLine& commands);
 void addExploreCommands(CommandLine& commands);
 void addHistoryCommands(CommandLine& commands);
 void addHealthCommands(CommandLine& commands);
+void addCrystalCommands(CommandLine& commands);
 
 } // namespace skein::cli

@@ -1,9 +1,10 @@
 #include "app/cli/command_line.h"
+#include "model/conversion.h"
 #include "model/display_text.h"
 #include "model/monitor/doctor.h"
 #include "model/monitor/sync_report.h"
 #include "storage/app_data.h"
-#include "storage/fact_file.h"
+#include "storage/rivals.h"
 #include "storage/wording.h"
 #include "sync/sync_roots.h"
 
@@ -18,6 +19,7 @@ struct DoctorArguments {
     std::string store;
     bool repairs = false;
     bool putsBack = false;
+    std::string salvage;
     std::string author;
 };
 
@@ -27,13 +29,14 @@ void describeDoctor(Command& command, DoctorArguments& arguments)
         .flag("--repair", arguments.repairs, "Mend what can be mended, keeping a backup")
         .flag("--put-back", arguments.putsBack,
               "Write back what other writers' files have lost, from this device's copy")
+        .optional("--salvage", arguments.salvage, "Write what is readable to this new store")
         .optional("--by", arguments.author, "The author's name");
 }
 
 Status runDoctor(CommandLine& commands, const DoctorArguments& arguments)
 {
-    SKEIN_LET(store, commands.openQuietly(arguments.store));
-    if (store->hasUnpublished() && arguments.repairs)
+    SKEIN_LET(store, commands.openQuietly(arguments.store, {.salvages = true}));
+    if (store->hasUnpublished() && arguments.repairs && store->whyReadOnly().isEmpty())
         SKEIN_TRY(commands.publish(*store));
     if (arguments.putsBack)
         SKEIN_TRY(store->putBackMissing());
@@ -47,6 +50,13 @@ Status runDoctor(CommandLine& commands, const DoctorArguments& arguments)
         std::erase_if(findings, [](const Notice& finding) { return finding.code == NoticeCode::Restored; });
     }
     commands.setExitStatus(findings.empty() ? 0 : exitFindings);
+    if (!arguments.salvage.empty()) {
+        SKEIN_LET(salvage, Conversion::planSalvage(*store, store->info().format));
+        SKEIN_LET(saved, salvage.write(toQString(arguments.salvage), {}, Name(arguments.author), commands.progress()));
+        CommandLine::tell(QObject::tr("Salvaged %1 and %2 into %3.")
+                              .arg(countedNodes(saved->snapshot()->count(Kind::Node)),
+                                   countedEdges(saved->snapshot()->count(Kind::Edge)), saved->info().path));
+    }
 
     Json result = {{"findings", Json::array()}, {"repaired", Json::array()}};
     QStringList lines;
@@ -91,7 +101,7 @@ Sighting unreachable(const QString& cause)
 
 Result<Sighting> look(CommandLine& commands, const std::string& path)
 {
-    const auto store = commands.openQuietly(path, true);
+    const auto store = commands.openQuietly(path, {.sparesMount = true, .salvages = true});
     if (store)
         return Sighting{(*store)->notices(), writersOf(*(*store)->snapshot(), (*store)->ownWriters()),
                         sync::clientsOf((*store)->info().path)};
@@ -114,11 +124,6 @@ Result<Sighting> lookWithDeadline(CommandLine& commands, const std::string& path
             return unreachable(QObject::tr("The folder does not answer."));
     }
     return sighting.get();
-}
-
-void describeStore(Command& command, std::string& store)
-{
-    command.required("STORE", store, "The store");
 }
 
 Status runSyncStatus(CommandLine& commands, const std::string& path)
@@ -159,15 +164,14 @@ Status runSyncStatus(CommandLine& commands, const std::string& path)
 
 Status runMerge(CommandLine& commands, const std::string& path)
 {
-    SKEIN_LET(store, commands.openQuietly(path));
-    if (!store->facts())
-        return Error{
-            ErrorCode::Unsupported,
-            QObject::tr("Only an fgraph file needs merging. A folder's conflict copies are always part of its graph."),
-            store->info().path};
-    const QStringList rivals = store->facts()->rivals();
+    SKEIN_LET(store, commands.openQuietly(path, {.salvages = true}));
+    if (!store->rivals())
+        return Error{ErrorCode::Unsupported,
+                     QObject::tr("A folder needs no merging: its conflict copies are always part of its graph."),
+                     store->info().path};
+    const QStringList rivals = store->rivals()->rivalNames();
     if (!rivals.isEmpty())
-        SKEIN_TRY(store->facts()->mergeRivals(commands.progress()));
+        SKEIN_TRY(store->rivals()->mergeRivals(commands.progress()));
     Json merged = Json::array();
     for (const QString& rival : rivals)
         merged.push_back(rival.toStdString());
@@ -184,7 +188,7 @@ void addHealthCommands(CommandLine& commands)
     commands.add("doctor", "Check a store, and say what to do about each finding", describeDoctor, runDoctor);
     commands.add("sync-status", "Say whether everything has arrived, and which files need attention", describeStore,
                  runSyncStatus);
-    commands.add("merge", "Merge the versions of an fgraph file that was changed in two places", describeStore,
+    commands.add("merge", "Merge the conflict copies of a store that was changed in two places", describeStore,
                  runMerge);
 }
 

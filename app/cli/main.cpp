@@ -18,6 +18,7 @@ int main(int argc, char** argv)
     skein::cli::addExploreCommands(commands);
     skein::cli::addHistoryCommands(commands);
     skein::cli::addHealthCommands(commands);
+    skein::cli::addCrystalCommands(commands);
     const int status = commands.run(argc, argv);
     // Everything is on disk by now, and freeing a large graph block by block would only take time.
     std::fflush(nullptr);

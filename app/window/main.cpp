@@ -10,6 +10,7 @@
 #include <QSettings>
 
 #include <csignal>
+#include <ctime>
 
 namespace {
 
@@ -68,8 +69,15 @@ int runWindow(const QStringList& paths)
         QApplication::exec();
     }
     QSettings().sync();
-    // Time to publish the last edits. They are safe already, so a hung folder is not waited for.
-    Job::waitForAll(std::chrono::seconds(4));
+    // Time to publish the last edits. They are safe already, so a hung folder, where nothing is worked on, is not
+    // waited for.
+    constexpr int mostWaits = 30;
+    std::clock_t worked = std::clock();
+    for (int waits = 1; !Job::waitForAll(std::chrono::seconds(4)) && waits < mostWaits; ++waits) {
+        const std::clock_t before = std::exchange(worked, std::clock());
+        if (worked - before < CLOCKS_PER_SEC / 10)
+            break;
+    }
     return 0;
 }
 

@@ -1,9 +1,10 @@
 #include "model/history/erasing.h"
 
+#include "model/conversion.h"
 #include "model/editing/undo_log.h"
 #include "model/history/moment.h"
-#include "model/layout/placement_file.h"
 #include "storage/fact_file.h"
+#include "storage/fileset/file_set.h"
 #include "storage/wording.h"
 
 namespace skein {
@@ -192,23 +193,10 @@ Result<std::unique_ptr<Store>> archiveAndContinue(Store& store, const QString& p
     if (!isComplete(store.notices()))
         return Error{ErrorCode::Unsupported,
                      QObject::tr("Part of the graph is missing or still arriving, and would be left behind.")};
-    const SnapshotPtr graph = store.snapshot();
-    ChangeSet changes;
-    for (const Kind kind : allKinds) {
-        graph->forEachLive(kind, [&](const Version& version) {
-            const Change change = graph->change({kind, version.element});
-            const bool isOfThePast =
-                kind == Kind::Property && (change.key == successorKey || change.key.starts_with(erasePrefix) ||
-                                           change.key.starts_with("version/") || change.key.starts_with("settled/"));
-            if (!isOfThePast && (kind != Kind::Vector || graph->ownerOf({kind, version.element})))
-                changes.add(change);
-        });
-    }
     SKEIN_LET(fresh, Store::create(path, options));
-    SKEIN_TRY(fresh->commit(std::move(changes), author, progress.part(0, 0.5)));
+    SKEIN_TRY(fresh->commit(presentElements(*store.snapshot()), author, progress.part(0, 0.5)));
     SKEIN_TRY(fresh->publish(progress.part(0.5, 1)));
-    if (const auto positions = FileSystem::real().readAll(positionsPathIn(store.info().appDataPath), SIZE_MAX))
-        SKEIN_TRY(FileSystem::real().writeWhole(positionsPathIn(fresh->info().appDataPath), *positions, true));
+    SKEIN_TRY(copyLayout(store.info().appDataPath, *fresh));
 
     ChangeSet word;
     word.add(Change{.kind = Kind::Property}.named(successorKey),
@@ -216,6 +204,12 @@ Result<std::unique_ptr<Store>> archiveAndContinue(Store& store, const QString& p
     SKEIN_TRY(store.commit(std::move(word), author));
     SKEIN_TRY(store.publish({}));
     return std::move(fresh);
+}
+
+bool speaksOfThePast(const Change& change)
+{
+    return change.kind == Kind::Property && (change.key == successorKey || change.key.starts_with(erasePrefix) ||
+                                             !belongsInFiles(change.kind, change.key));
 }
 
 QString successorOf(const Snapshot& graph)

@@ -36,6 +36,8 @@ Status compactStore(Store& store, ProgressSpan progress = {});
 /// Makes a store with the graph as it is and none of its past, and leaves word of it in the old one.
 Result<std::unique_ptr<Store>> archiveAndContinue(Store& store, const QString& path, const CreateOptions& options,
                                                   Name author, ProgressSpan progress = {});
+/// Whether it is a store property that a copy without history has no use for.
+bool speaksOfThePast(const Change& change);
 /// The name of the store that took over from this one, if any did.
 QString successorOf(const Snapshot& graph);
 

@@ -1,5 +1,6 @@
 #include "storage/folder/folder_check.h"
 
+#include "storage/dangling_edges.h"
 #include "storage/folder/journal.h"
 #include "storage/folder/manifest.h"
 #include "storage/folder/signatures.h"
@@ -13,8 +14,6 @@
 namespace skein {
 
 namespace {
-
-constexpr size_t mostListedEdges = 200;
 
 Json sortedNames(const absl::flat_hash_set<Name>& names)
 {
@@ -35,7 +34,6 @@ public:
 private:
     bool isOurs(const QString& path) const;
     void sayWhoseFilesAreTorn();
-    void listDanglingEdges();
     void checkClocks();
     void checkWriters();
     void checkLabels();
@@ -49,7 +47,7 @@ private:
 Status FolderCheck::run(ProgressSpan progress)
 {
     sayWhoseFilesAreTorn();
-    listDanglingEdges();
+    listDanglingEdges(m_subject.graph, m_findings);
     checkClocks();
     checkWriters();
     checkLabels();
@@ -94,35 +92,6 @@ void FolderCheck::sayWhoseFilesAreTorn()
                     : author.isEmpty()
                         ? QObject::tr("It is another writer's file, and is left alone.")
                         : QObject::tr("It was written by %1, and is left alone.").arg(inQuotes(author.text())));
-    }
-}
-
-void FolderCheck::listDanglingEdges()
-{
-    const std::vector<Index> edges = m_subject.graph.edgesOfDeletedNodes();
-    // A tombstone is for ever and for everybody, and what is still to come may bring the node back.
-    const bool mayDelete = isComplete(m_findings);
-    const QString refusal =
-        mayDelete ? QString() : QObject::tr(" Repair leaves this alone while anything may still be arriving.");
-    std::erase_if(m_findings, [](const Notice& notice) { return notice.code == NoticeCode::DanglingEdges; });
-    for (const Index edge : std::span(edges).first(std::min(edges.size(), mostListedEdges))) {
-        const ElementRef element{Kind::Edge, edge};
-        const QString id = toQString(m_subject.graph.id(element));
-        m_findings.push_back({NoticeCode::DanglingEdges,
-                              QObject::tr("The edge %1 leads to a deleted node.").arg(inQuotes(id)) + refusal,
-                              {},
-                              0,
-                              element,
-                              mayDelete ? QObject::tr("Delete the edge %1.").arg(inQuotes(id)) : QString()});
-    }
-    if (edges.size() > mostListedEdges) {
-        const QString rest = countedEdges(edges.size() - mostListedEdges);
-        m_findings.push_back({NoticeCode::DanglingEdges,
-                              QObject::tr("Another %1 lead to deleted nodes.").arg(rest) + refusal,
-                              {},
-                              0,
-                              {},
-                              mayDelete ? QObject::tr("Delete the other %1 of deleted nodes.").arg(rest) : QString()});
     }
 }
 

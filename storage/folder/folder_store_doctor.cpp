@@ -1,5 +1,6 @@
 // Checking and repairing a folder store.
 
+#include "storage/dangling_edges.h"
 #include "storage/folder/folder_check.h"
 #include "storage/folder/folder_store.h"
 #include "storage/wording.h"
@@ -82,13 +83,9 @@ Result<Repair> FolderStore::repair(const std::vector<Notice>& findings, Name aut
         SKEIN_LET(backup, stageBackup(*m_device.files, info().appDataPath, now.repairedFiles, m_device.now()));
         SKEIN_TRY(swapBackup(done.backup = backup));
     }
-    const Edit deleteEdges = [&](const Snapshot& graph) -> Result<ChangeSet> {
-        ChangeSet changes;
-        for (const Index edge : deletesEdges ? graph.edgesOfDeletedNodes() : std::vector<Index>())
-            changes.add(graph.stateOf({Kind::Edge, edge}));
-        return changes;
-    };
-    SKEIN_LET(deleted, commit(deleteEdges, author, {}));
+    if (!deletesEdges)
+        return done;
+    SKEIN_LET(deleted, commit(deleteDanglingEdges, author, {}));
     if (!deleted.written.isEmpty())
         done.stamp = deleted.stamp;
     return done;

@@ -1,5 +1,6 @@
 #include "storage/folder/gap_notices.h"
 
+#include "storage/dangling_edges.h"
 #include "storage/folder/manifest.h"
 #include "storage/json/document.h"
 #include "storage/limits.h"
@@ -20,11 +21,8 @@ std::vector<Notice> danglingEdgeNotices(const Snapshot& graph)
              counted(waiting, QObject::tr("%1 edge is not shown, because one of its nodes has not arrived."),
                      QObject::tr("%1 edges are not shown, because their nodes have not arrived."))});
     }
-    if (const size_t orphaned = graph.danglingCount() - waiting) {
-        notices.push_back({NoticeCode::DanglingEdges,
-                           counted(orphaned, QObject::tr("%1 edge is not shown, because one of its nodes was deleted."),
-                                   QObject::tr("%1 edges are not shown, because their nodes were deleted."))});
-    }
+    if (const size_t orphaned = graph.danglingCount() - waiting)
+        notices.push_back(danglingEdgesNotice(orphaned));
     return notices;
 }
 

@@ -102,15 +102,7 @@ Status Manifest::create(FileSystem& files, const QString& root, const QString& n
 {
     if (version != 2 && version != newestVersion)
         return Error{ErrorCode::Unsupported, QObject::tr("A new folder can have format version 2 or 4."), root};
-    if (files.exists(root)) {
-        const auto entries = files.list(root);
-        if (!entries || !std::all_of(entries->begin(), entries->end(),
-                                     [](const auto& entry) { return entry.name == u".DS_Store"; })) {
-            return Error{ErrorCode::AlreadyExists, QObject::tr("Something is already there. Choose another name."),
-                         root};
-        }
-    }
-    SKEIN_TRY(files.makePath(root));
+    SKEIN_TRY(files.makeFreshDirectory(root));
     // Made now, so that two devices never each create one and have the sync client fork it.
     for (const char* directory : {"nodes", "edges", "vectors", "meta/writers"})
         SKEIN_TRY(files.makeDirectories(root, QLatin1String(directory)));

@@ -140,4 +140,10 @@ Status encodeVersions(const Snapshot& graph, const VersionSet& versions,
     return outcome;
 }
 
+QString refusalInFolder(const Change& change)
+{
+    const Status held = change.kind == Kind::Vector ? checkVector(change) : Status();
+    return held ? QString() : held.error().message;
+}
+
 } // namespace skein

@@ -20,6 +20,9 @@ struct FolderTransaction {
     Result<std::vector<EncodedPart>> encode(ProgressSpan progress) const;
 };
 
+/// Why a folder could not hold the element; empty if it could.
+QString refusalInFolder(const Change& change);
+
 /// Versions that a graph has, as the lines that their writers wrote. `take` gets them a few megabytes at a time.
 Status encodeVersions(const Snapshot& graph, const VersionSet& versions,
                       const std::function<Status(const std::vector<EncodedPart>&)>& take);

@@ -66,12 +66,12 @@ GraphBuilder::Added GraphBuilder::add(const Record& record)
     return {version, true};
 }
 
-void GraphBuilder::addInLine(Record record)
+GraphBuilder::Added GraphBuilder::addInLine(Record record)
 {
     const ElementRef element = m_graph.find(record.change.kind, record.change.id);
     if (const Index latest = m_graph.winner(element); latest != noIndex)
         record.replaces = m_graph.stamp(m_graph.table(element.kind).versions[latest]);
-    add(record);
+    return add(record);
 }
 
 void GraphBuilder::prefetch(const Change& later, const Change& sooner) const

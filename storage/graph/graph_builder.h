@@ -24,7 +24,7 @@ public:
 
     Added add(const Record& record);
     /// For a store with one line of history: the record replaces whichever version is the latest.
-    void addInLine(Record record);
+    Added addInLine(Record record);
     /// Starts fetching what add() will need for two changes to come, the later one first.
     void prefetch(const Change& later, const Change& sooner) const;
     void reserve(Kind kind, size_t more);

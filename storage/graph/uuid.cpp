@@ -2,8 +2,10 @@
 
 #include <QtEndian>
 
-#include <openssl/evp.h>
+// The plain SHA-1 calls are several times as fast as EVP's on short ids.
+#define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/rand.h>
+#include <openssl/sha.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -93,13 +95,10 @@ Uuid Uuid::forId(std::string_view id)
     // 9f0c6b1e-52d7-4a83-b6c1-7e5d3a90f248, part of the format: see docs/folders.md.
     static constexpr std::array<uint8_t, 16> space = {0x9f, 0x0c, 0x6b, 0x1e, 0x52, 0xd7, 0x4a, 0x83,
                                                       0xb6, 0xc1, 0x7e, 0x5d, 0x3a, 0x90, 0xf2, 0x48};
-    static const EVP_MD* const sha1 = EVP_MD_fetch(nullptr, "SHA1", nullptr);
-    thread_local const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-    std::array<uint8_t, EVP_MAX_MD_SIZE> digest{};
-    if (!EVP_DigestInit_ex(context.get(), sha1, nullptr) ||
-        !EVP_DigestUpdate(context.get(), space.data(), space.size()) ||
-        !EVP_DigestUpdate(context.get(), id.data(), id.size()) ||
-        !EVP_DigestFinal_ex(context.get(), digest.data(), nullptr))
+    SHA_CTX context;
+    std::array<uint8_t, SHA_DIGEST_LENGTH> digest{};
+    if (!SHA1_Init(&context) || !SHA1_Update(&context, space.data(), space.size()) ||
+        !SHA1_Update(&context, id.data(), id.size()) || !SHA1_Final(digest.data(), &context))
         qFatal("OpenSSL cannot compute SHA-1");
     return withVersion(qFromBigEndian<quint64>(digest.data()), qFromBigEndian<quint64>(digest.data() + 8), 5);
 }

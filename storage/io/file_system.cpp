@@ -41,6 +41,15 @@ Status FileSystem::makePath(const QString& path, bool isPrivate)
     return makeDirectories(root, path.mid(root.size()), isPrivate);
 }
 
+Status FileSystem::makeFreshDirectory(const QString& path)
+{
+    const auto entries = list(path);
+    const auto isLitter = [](const auto& entry) { return entry.name == u".DS_Store"; };
+    if (exists(path) && (!entries || !std::all_of(entries->begin(), entries->end(), isLitter)))
+        return Error{ErrorCode::AlreadyExists, QObject::tr("Something is already there. Choose another name."), path};
+    return makePath(path);
+}
+
 Status FileSystem::writeWhole(const QString& path, std::string_view bytes, bool replace)
 {
     const QString staged = parentOf(path) + u'/' + sync::temporaryNameFor(fileNameOf(path));

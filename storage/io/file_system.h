@@ -37,7 +37,8 @@ public:
     /// One level. A private directory is closed to other users.
     virtual Status makeDirectory(const QString& path, bool isPrivate) = 0;
     virtual Status syncDirectory(const QString& path) = 0;
-    /// Excludes other threads and processes. Without `wait`, null means that it is taken.
+    /// Excludes other threads and processes. Without `wait`, null means that it is taken. Some systems can
+    /// lock a directory too, which makes no file.
     virtual Result<std::unique_ptr<FileLock>> lock(const QString& path, bool wait) = 0;
 
     bool exists(const QString& path) { return bool(size(path)); }
@@ -45,6 +46,8 @@ public:
     /// Durably creates what is missing of `relative` under `root`. The root itself must exist.
     Status makeDirectories(const QString& root, const QString& relative, bool isPrivate = false);
     Status makePath(const QString& path, bool isPrivate = false);
+    /// Like makePath(), but ErrorCode::AlreadyExists unless the place is free or an empty directory.
+    Status makeFreshDirectory(const QString& path);
     /// The file appears whole or not at all, and durably.
     Status writeWhole(const QString& path, std::string_view bytes, bool replace);
 };

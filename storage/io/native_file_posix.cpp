@@ -48,7 +48,9 @@ int openFlags(NativeFile::Mode mode)
 
 std::error_code NativeFile::open(const QString& path, Mode mode)
 {
-    return retried([&] { return m_handle = ::open(QFile::encodeName(path), openFlags(mode) | O_CLOEXEC, 0666); });
+    const auto error =
+        retried([&] { return m_handle = ::open(QFile::encodeName(path), openFlags(mode) | O_CLOEXEC, 0666); });
+    return error == std::errc::is_a_directory && mode == Mode::Lock ? open(path, Mode::Read) : error;
 }
 
 std::error_code NativeFile::readAt(qint64 offset, char* buffer, size_t& length) const

@@ -60,7 +60,7 @@ private slots:
         setValue(*desk, "a", "alias", "'zanzibar again'");
         save(*desk, sketch("d"));
         box.write("cloud/case (conflicted copy).fgraph", box.read("desk/case.fgraph"));
-        must(store->facts()->mergeRivals({}));
+        must(store->rivals()->mergeRivals({}));
         box.remove("cloud/case (conflicted copy).fgraph");
         store = box.open(file);
         QCOMPARE(ids(*store->snapshot()), "b c d");
@@ -78,7 +78,7 @@ private slots:
         must(excise(*desk, desk->snapshot()->find(Kind::Node, "zanzibar")));
         save(*store, sketch("c"));
         box.write(file, box.read("desk/case.fgraph"));
-        must(store->facts()->mergeRivals({}));
+        must(store->rivals()->mergeRivals({}));
         store = box.open(file);
         QCOMPARE(ids(*store->snapshot()), "b c");
         QCOMPARE(filesHolding(box, "zanzibar"), QStringList());
@@ -106,8 +106,8 @@ private slots:
         save(*store, sketch("zanzibar"));
         box.write(file, box.read("desk/case.fgraph"));
         must(store->refresh({}));
-        QCOMPARE(ids(*must(store->facts()->graphOfRival("case.fgraph"))), "theirs");
-        must(store->facts()->adoptRival("case.fgraph"));
+        QCOMPARE(ids(*must(store->rivals()->graphOfRival("case.fgraph"))), "theirs");
+        must(store->rivals()->adoptRival("case.fgraph"));
         store = box.open(file);
         QCOMPARE(ids(*store->snapshot()), "theirs");
         QCOMPARE(noticeCodes(*store), QStringList());
@@ -127,7 +127,7 @@ private slots:
         must(naming->commit(nameVersionEdit(naming, "draft"), {}, {}));
         must(naming->publish({}));
         box.write("desk/case.fgraph", box.read(file));
-        must(desk->facts()->mergeRivals({}));
+        must(desk->rivals()->mergeRivals({}));
         box.write(file, box.read("desk/case.fgraph"));
 
         store = box.open(file);

@@ -66,12 +66,10 @@ Upkeep::Upkeep(QWidget& window, ActionRegistry& actions, Document& document, Sto
 void Upkeep::rewrite(const QString& activity, const QString& failureTitle,
                      const std::function<Status(Store&, Name, ProgressSpan)>& work)
 {
-    m_opener.replaceStore(
-        activity, failureTitle,
-        [work, author = Editor::author()](Store& store, ProgressSpan progress) -> Result<std::unique_ptr<Store>> {
-            SKEIN_TRY(work(store, author, progress.part(0, 0.8)));
-            return Store::open(store.info().path, {}, progress.part(0.8, 1));
-        });
+    m_opener.changeAndReopen(activity, failureTitle,
+                             [work, author = Editor::author()](Store& store, ProgressSpan progress) {
+                                 return work(store, author, progress);
+                             });
 }
 
 void Upkeep::askToExcise(const Selection& elements)

@@ -10,13 +10,14 @@
 #include "ui/widgets/plain_widgets.h"
 #include "ui/widgets/saving.h"
 
-#include <QDir>
+#include <QDate>
+#include <QFileInfo>
 
 namespace skein {
 
-FactActions::FactActions(QWidget& window, ActionRegistry& actions, DockSet& docks, BannerStack& banners,
-                         Document& document, StoreOpener& opener)
-    : QObject(&window), m_window(window), m_docks(docks), m_banners(banners), m_document(document), m_opener(opener)
+FactActions::FactActions(QWidget& window, ActionRegistry& actions, DockSet& docks, Document& document,
+                         StoreOpener& opener)
+    : QObject(&window), m_window(window), m_docks(docks), m_document(document), m_opener(opener)
 {
     addPanels(actions);
     addCopying(actions);
@@ -27,11 +28,6 @@ FactActions::FactActions(QWidget& window, ActionRegistry& actions, DockSet& dock
          .icon = "why",
          .enabled = [this] { return m_document.facts() && m_document.isEditable() && m_document.selection().single(); },
          .run = [this] { showWhy(m_document.selection().single()); }});
-    actions.add({.id = "facts.merge",
-                 .text = tr("&Merge the File’s Versions"),
-                 .menu = "store/35",
-                 .enabled = [this] { return m_document.facts() && !m_document.facts()->rivals().isEmpty(); },
-                 .run = [this] { merge(); }});
     actions.add({.id = "facts.inPlace",
                  .text = tr("This File Is &Not in a Synced Folder"),
                  .menu = "store/35",
@@ -39,8 +35,6 @@ FactActions::FactActions(QWidget& window, ActionRegistry& actions, DockSet& dock
                  .checked = [this] { return m_document.facts() && m_document.facts()->worksInPlace(); },
                  .run = [this] { askToWorkInPlace(); }});
     connect(&document, &Document::storeChanged, this, [this] { m_job.cancel(); });
-    connect(&document, &Document::noticesChanged, this, &FactActions::showRivals);
-    connect(&document, &Document::noticesChanged, &actions, &ActionRegistry::refresh);
 }
 
 void FactActions::addPanels(ActionRegistry& actions)
@@ -142,20 +136,12 @@ void FactActions::showWhy(ElementRef element, Name key)
               });
 }
 
-void FactActions::changeAndReopen(const QString& activity, const QString& failureTitle, const Work& work)
-{
-    m_opener.replaceStore(activity, failureTitle,
-                          [work](Store& store, ProgressSpan progress) -> Result<std::unique_ptr<Store>> {
-                              SKEIN_TRY(work(*store.facts(), progress.part(0, 0.7)));
-                              return Store::open(store.info().path, {}, progress.part(0.7, 1));
-                          });
-}
-
 void FactActions::askToWorkInPlace()
 {
     const auto set = [this](bool inPlace) {
-        changeAndReopen(tr("Switching…"), tr("Nothing was changed"),
-                        [inPlace](FactFile& file, ProgressSpan) { return file.setWorksInPlace(inPlace); });
+        m_opener.changeAndReopen(tr("Switching…"), tr("Nothing was changed"), [inPlace](Store& store, ProgressSpan) {
+            return store.facts()->setWorksInPlace(inPlace);
+        });
     };
     if (m_document.facts()->worksInPlace()) {
         set(false);
@@ -167,53 +153,6 @@ void FactActions::askToWorkInPlace()
                "lets other programs keep it open too. But OneDrive, Dropbox, rclone and the like would then damage it, "
                "and some of them leave no sign that Skein could see."),
             {{tr("It Is Not Synced"), [set] { set(true); }}});
-}
-
-void FactActions::showRivals()
-{
-    const std::vector<Notice>& notices = m_document.notices();
-    const auto rival = std::find_if(notices.begin(), notices.end(),
-                                    [](const Notice& notice) { return notice.code == NoticeCode::Diverged; });
-    if (rival == notices.end()) {
-        m_banners.withdraw("rivals");
-        return;
-    }
-    m_banners.post("rivals", {theme::Tone::Warning,
-                              tr("Changed in two places; nothing is overwritten. %1").arg(rival->text()),
-                              {{tr("Compare"), [this, name = rival->path] { compareWith(name); }},
-                               {tr("Merge"), [this] { merge(); }},
-                               {tr("Use Theirs…"), [this, name = rival->path] { askToAdopt(name); }}},
-                              false});
-}
-
-void FactActions::compareWith(const QString& rival)
-{
-    m_job.run([store = m_document.store(), rival](ProgressSpan) { return store->facts()->graphOfRival(rival); },
-              [this, rival](const Result<SnapshotPtr>& graph) {
-                  if (!graph) {
-                      showProblem(&m_window, tr("The other version could not be read"), graph.error().text());
-                      return;
-                  }
-                  m_document.show({Moment{inQuotes(rival), *graph}, Moment{tr("This device")}});
-                  m_docks.reveal("diff");
-              });
-}
-
-void FactActions::merge()
-{
-    changeAndReopen(tr("Merging…"), tr("The versions were not merged"), &FactFile::mergeRivals);
-}
-
-void FactActions::askToAdopt(const QString& rival)
-{
-    askUser(&m_window, tr("Go on from the other version alone?"),
-            tr("The changes that only this device has leave the graph. They are kept in a file whose name starts with "
-               "“set-aside”, in %1.")
-                .arg(QDir::toNativeSeparators(m_document.info().appDataPath)),
-            {{tr("Use Theirs"), [this, rival] {
-                  changeAndReopen(tr("Switching…"), tr("Nothing was changed"),
-                                  [rival](FactFile& file, ProgressSpan) { return file.adoptRival(rival); });
-              }}});
 }
 
 } // namespace skein

@@ -6,34 +6,26 @@
 
 namespace skein {
 
-/// The panels, commands and banner that only an fgraph file has.
+/// The panels and commands that only an fgraph file has.
 class FactActions : public QObject {
     Q_OBJECT
 
 public:
-    FactActions(QWidget& window, ActionRegistry& actions, DockSet& docks, BannerStack& banners, Document& document,
-                StoreOpener& opener);
+    FactActions(QWidget& window, ActionRegistry& actions, DockSet& docks, Document& document, StoreOpener& opener);
 
     /// With a key, for that property alone.
     void showWhy(ElementRef element, Name key = {});
 
 private:
-    using Work = std::function<Status(FactFile&, ProgressSpan)>;
-
     void addPanels(ActionRegistry& actions);
     void addCopying(ActionRegistry& actions);
     void saveCopy(const QString& suffix, const QString& filter, void (*save)(const fgraph::View&, const QString&));
     void askToRestore();
     void askToWorkInPlace();
-    void showRivals();
-    void compareWith(const QString& rival);
-    void merge();
-    void askToAdopt(const QString& rival);
-    void changeAndReopen(const QString& activity, const QString& failureTitle, const Work& work);
 
     QWidget& m_window;
     DockSet& m_docks;
-    BannerStack& m_banners;
+
     Document& m_document;
     StoreOpener& m_opener;
     Job m_job;

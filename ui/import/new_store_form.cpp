@@ -1,5 +1,6 @@
 #include "ui/import/new_store_form.h"
 
+#include "storage/formats.h"
 #include "sync/file_names.h"
 #include "ui/widgets/plain_widgets.h"
 
@@ -12,6 +13,12 @@
 
 namespace skein {
 
+namespace {
+
+constexpr int olderFolderRow = 1;
+
+} // namespace
+
 NewStoreForm::NewStoreForm(const QString& suggestedName, const QString& suggestedPlace)
     : m_name(new QLineEdit(suggestedName)), m_place(new QLineEdit), m_format(new QComboBox),
       m_problem(wrappedLabel({}, "problem"))
@@ -20,8 +27,9 @@ NewStoreForm::NewStoreForm(const QString& suggestedName, const QString& suggeste
     m_place->setObjectName("storePlace");
     m_place->setAccessibleName(tr("Inside the folder"));
     m_format->setObjectName("storeFormat");
-    m_format->addItems({tr("A folder, which is best for sharing"), tr("A folder for graph-ted-db before 0.1.2"),
-                        tr("An fgraph file")});
+    for (const StoreFormat& format : storeFormats())
+        m_format->addItem(QObject::tr(format.title), QLatin1String(format.name));
+    m_format->insertItem(olderFolderRow, tr("A folder for graph-ted-db before 0.1.2"), m_format->itemData(0));
     m_problem->setObjectName("storeProblem");
     const QString documents = QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation);
     m_place->setText(QDir::toNativeSeparators(
@@ -49,6 +57,7 @@ NewStoreForm::NewStoreForm(const QString& suggestedName, const QString& suggeste
     connect(m_name, &QLineEdit::textChanged, this, &NewStoreForm::check);
     connect(m_place, &QLineEdit::textChanged, this, &NewStoreForm::check);
     connect(m_format, &QComboBox::currentIndexChanged, this, &NewStoreForm::check);
+    connect(m_format, &QComboBox::currentIndexChanged, this, &NewStoreForm::formatChanged);
     const auto freeName = [path = path(), suggestedName](ProgressSpan) {
         QString suffix;
         for (int number = 2; QFileInfo::exists(path + suffix); ++number)
@@ -65,14 +74,20 @@ NewStoreForm::NewStoreForm(const QString& suggestedName, const QString& suggeste
 QString NewStoreForm::path() const
 {
     const QString path = QDir::cleanPath(m_place->text().trimmed() + u'/' + m_name->text().trimmed());
-    return m_format->currentIndex() == FgraphFile && !path.endsWith(u".fgraph") ? path + ".fgraph" : path;
+    const QLatin1String suffix(storeFormatNamed(options().format).suffix);
+    return path.endsWith(suffix) ? path : path + suffix;
 }
 
 CreateOptions NewStoreForm::options() const
 {
     return {.name = m_name->text().trimmed(),
-            .formatVersion = m_format->currentIndex() == OlderFolder ? 2 : 0,
-            .format = m_format->currentIndex() == FgraphFile ? "fgraph" : ""};
+            .formatVersion = m_format->currentIndex() == olderFolderRow ? 2 : 0,
+            .format = m_format->currentData().toString()};
+}
+
+void NewStoreForm::setFormat(const QString& format)
+{
+    m_format->setCurrentIndex(m_format->findData(format));
 }
 
 void NewStoreForm::rememberPlace() const

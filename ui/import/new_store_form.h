@@ -21,14 +21,14 @@ public:
     bool isValid() const { return m_isValid; }
     QString path() const;
     CreateOptions options() const;
+    void setFormat(const QString& format);
     void rememberPlace() const;
 
 signals:
     void validityChanged();
+    void formatChanged();
 
 private:
-    enum Format { Folder, OlderFolder, FgraphFile };
-
     void check();
     void setProblem(const QString& problem);
 

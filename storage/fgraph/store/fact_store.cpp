@@ -128,16 +128,6 @@ bool FactStore::hasUnpublished() const
     return m_state.hasUnpublished();
 }
 
-Frontier FactStore::frontier(const Snapshot& graph) const
-{
-    const auto all = std::make_shared<VersionSet>();
-    for (const Kind kind : graphKinds) {
-        for (Index version = 0; version < graph.table(kind).versions.size(); ++version)
-            all->add(kind, version);
-    }
-    return Frontier::of(graph, {{all}});
-}
-
 Result<FactScan> FactStore::scan(Database& database) const
 {
     const View view(database);
@@ -228,7 +218,7 @@ Status FactStore::publish(ProgressSpan progress)
     if (!hasUnpublished())
         return {};
     SKEIN_TRY(refresh(progress));
-    if (const QStringList others = rivals(); others.contains(fileNameOf(m_info.path)))
+    if (const QStringList others = rivalNames(); others.contains(fileNameOf(m_info.path)))
         return Error{ErrorCode::Io, QObject::tr("The file has been changed elsewhere too. Merge the two versions."),
                      m_info.path};
     SKEIN_TRY(m_copy.publish());

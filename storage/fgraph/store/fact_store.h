@@ -4,6 +4,7 @@
 #include "storage/fgraph/store/fact_loader.h"
 #include "storage/fgraph/store/view_log.h"
 #include "storage/fgraph/store/working_copy.h"
+#include "storage/rivals.h"
 #include "sync/change_hint.h"
 
 #include <mutex>
@@ -11,7 +12,7 @@
 namespace skein::fgraph {
 
 /// An fgraph file as a graph. docs/fgraph-stores.md describes it.
-class FactStore : public Store, public FactFile {
+class FactStore : public Store, public FactFile, public Rivals {
 public:
     /// Whether the path is a SQLite file, or is named as an fgraph one.
     static bool suits(FileSystem& files, const QString& path);
@@ -20,11 +21,12 @@ public:
     FactStore(Device device, StoreInfo info);
 
     FactFile* facts() override { return this; }
+    Rivals* rivals() override { return this; }
     StoreInfo info() const override { return m_info; }
     SnapshotPtr snapshot() const override;
     std::vector<Notice> notices() const override;
     std::vector<Name> ownWriters() const override;
-    Frontier frontier(const Snapshot& graph) const override;
+
     Result<Commit> commit(const Edit& edit, Name author, ProgressSpan progress) override;
     bool hasUnpublished() const override;
     Status publish(ProgressSpan progress) override;
@@ -47,7 +49,7 @@ public:
     Status read(const std::function<void(const View&)>& look, ProgressSpan progress) override;
     bool worksInPlace() const override;
     Status setWorksInPlace(bool inPlace) override;
-    QStringList rivals() const override;
+    QStringList rivalNames() const override;
     Result<SnapshotPtr> graphOfRival(const QString& rival) override;
     Status mergeRivals(ProgressSpan progress) override;
     Status adoptRival(const QString& rival) override;

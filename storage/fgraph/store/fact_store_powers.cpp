@@ -36,7 +36,7 @@ Status FactStore::setWorksInPlace(bool inPlace)
     return refresh({});
 }
 
-QStringList FactStore::rivals() const
+QStringList FactStore::rivalNames() const
 {
     QStringList names;
     for (const Notice& notice : notices()) {
@@ -97,7 +97,7 @@ Status FactStore::rewrite(const std::function<void(Database&)>& work)
 Status FactStore::excise(const std::vector<Uuid>& nodes, const std::vector<Uuid>& edges)
 {
     SKEIN_TRY(refresh({}));
-    if (rivals().contains(fileNameOf(m_info.path)))
+    if (rivalNames().contains(fileNameOf(m_info.path)))
         return Error{ErrorCode::Unsupported,
                      QObject::tr("The file has been changed elsewhere too. Merge the two versions first."),
                      m_info.path};

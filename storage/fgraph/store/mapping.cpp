@@ -130,6 +130,34 @@ ElementRef elementOf(const View& view, const Snapshot& graph, const Json& refere
     return {};
 }
 
+QString refusalOf(const Change& change)
+{
+    if (change.kind == Kind::View)
+        return {};
+    const auto suitsAttribute = [](KeyUse use, Name key, size_t dimensions = 0) {
+        // Escaping makes a key at most three times as long.
+        constexpr size_t surelyShort = 128;
+        return key.text().size() < surelyShort || isPlainName(attributeFor(use, key.text(), dimensions));
+    };
+    if (change.kind == Kind::Vector) {
+        const std::vector<float> numbers = change.content.find(keys::value()).value_or(ValueView()).toVector();
+        const bool fits =
+            !numbers.empty() && numbers.size() * sizeof(float) <= maxValueBytes &&
+            suitsAttribute(KeyUse::Vector, change.type, numbers.size()) &&
+            std::all_of(numbers.begin(), numbers.end(), [](float number) { return std::isfinite(number); });
+        return fits ? QString()
+                    : QObject::tr("In an fgraph file, a vector has a short name and from 1 to 262,144 finite numbers.");
+    }
+    for (const auto& [key, value] : change.content) {
+        if (!suitsAttribute(KeyUse::Property, key))
+            return QObject::tr("In an fgraph file, a key has at most 512 bytes once it is spelt as an attribute.");
+        const bool isSurelySmall = value.packed().size() < maxValueBytes / 16;
+        if (!isSurelySmall && !attempt([&, &value = value] { return atomOf(value, {}); }))
+            return QObject::tr("In an fgraph file, a value has at most 1 MiB.");
+    }
+    return {};
+}
+
 Value valueOf(const Atom& atom)
 {
     switch (atom.tag) {

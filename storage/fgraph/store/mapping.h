@@ -40,6 +40,9 @@ Id entityOf(const View& view, Kind kind, const Uuid& id, std::string_view key);
 /// The live node or edge that a name, a number or {"ref": ...} stands for.
 ElementRef elementOf(const View& view, const Snapshot& graph, const Json& reference);
 
+/// Why a new file could not hold the element; empty if it could.
+QString refusalOf(const Change& change);
+
 Value valueOf(const Atom& atom);
 /// As the declared type, where that is a fair reading of the value; else exactly.
 Atom atomOf(ValueView value, const Declaration& declared);

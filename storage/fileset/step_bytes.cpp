@@ -1,0 +1,91 @@
+#include "storage/fileset/step_bytes.h"
+
+#include "storage/graph/arena.h"
+
+#include <absl/container/flat_hash_map.h>
+
+namespace skein {
+
+static_assert(int(ValueKind::Map) == 21 && int(Kind::View) == 4, "these numbers are stored, so only add to them");
+
+namespace {
+
+constexpr uint8_t deletedFlag = 0x80;
+
+Uuid takeUuid(const char*& in)
+{
+    in += sizeof(Uuid);
+    return packing::load<Uuid>(in - sizeof(Uuid));
+}
+
+} // namespace
+
+void StepEncoder::add(const Change& change)
+{
+    m_changes += char(uint8_t(change.kind) | (change.deleted ? deletedFlag : 0));
+    m_changes += packing::bytesOf(change.id);
+    packing::putBytes(m_changes, change.key);
+    if (change.kind == Kind::Edge || change.kind == Kind::Vector) {
+        m_names.insert(change.type);
+        packing::putKey(m_changes, change.type);
+        m_changes.append(packing::bytesOf(change.from)).append(packing::bytesOf(change.to));
+    }
+    change.content.forEachLabel([&](Name label) { m_names.insert(label); });
+    for (const Property& property : change.content)
+        m_names.insert(property.key);
+    packing::putBytes(m_changes, change.content.packed());
+}
+
+std::string StepEncoder::take()
+{
+    std::string bytes;
+    packing::putNumber(bytes, m_names.size());
+    for (const Name name : std::exchange(m_names, {})) {
+        packing::putKey(bytes, name);
+        packing::putBytes(bytes, name.text());
+    }
+    bytes += m_changes;
+    m_changes.clear();
+    return bytes;
+}
+
+void decodeStep(std::string_view bytes, const std::function<void(std::span<const Change>)>& take)
+{
+    constexpr size_t batchSize = 2048;
+    const char* in = bytes.data();
+    absl::flat_hash_map<uint64_t, Name> names;
+    for (uint64_t left = packing::takeNumber(in); left > 0; --left) {
+        const uint64_t number = packing::takeNumber(in);
+        names[number] = Name(packing::takeBytes(in));
+    }
+    std::vector<Change> batch;
+    std::vector<Name> labels;
+    std::string content;
+    while (in != bytes.data() + bytes.size()) {
+        Arena contents;
+        for (batch.clear(); batch.size() < batchSize && in != bytes.data() + bytes.size();) {
+            const auto flags = uint8_t(*in++);
+            Change& change = batch.emplace_back(Change{Kind(flags & ~deletedFlag), (flags & deletedFlag) != 0});
+            change.id = takeUuid(in);
+            change.key = packing::takeBytes(in);
+            if (change.kind == Kind::Edge || change.kind == Kind::Vector) {
+                change.type = names[packing::takeNumber(in)];
+                change.from = takeUuid(in);
+                change.to = takeUuid(in);
+            }
+            const ContentView stored(packing::takeBytes(in));
+            labels.clear();
+            stored.forEachLabel([&](Name label) { labels.push_back(names[label.number()]); });
+            content.clear();
+            packing::putLabels(content, labels);
+            for (const Property& property : stored) {
+                packing::putKey(content, names[property.key.number()]);
+                content += property.value.packed();
+            }
+            change.content = ContentView(contents.keep(content));
+        }
+        take(batch);
+    }
+}
+
+} // namespace skein

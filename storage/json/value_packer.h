@@ -1,0 +1,66 @@
+#pragma once
+
+#include "storage/graph/content.h"
+
+#include <simdjson.h>
+
+namespace skein::json {
+
+namespace ondemand = simdjson::ondemand;
+
+/// Packs JSON values as simdjson meets them. One per thread. False means invalid JSON, or `error`.
+/// Include this from .cpp files only: it is slow to compile.
+class ValuePacker {
+public:
+    bool fails(simdjson::error_code code)
+    {
+        if (code)
+            error = code;
+        return code != simdjson::SUCCESS;
+    }
+
+    bool readString(ondemand::value& value, std::string_view& text) { return !fails(value.get_string().get(text)); }
+
+    template <class Visit>
+    bool forEachMember(ondemand::value& value, const Visit& visit)
+    {
+        ondemand::object object;
+        if (fails(value.get_object().get(object)))
+            return false;
+        for (auto entry : object) {
+            ondemand::field field;
+            std::string_view key;
+            if (fails(std::move(entry).get(field)) || fails(field.unescaped_key().get(key)) ||
+                !visit(key, field.value()))
+                return false;
+        }
+        return true;
+    }
+
+    bool readLabels(ondemand::value& value);
+    bool readProperties(ondemand::value& value);
+    /// With tags such as $date resolved.
+    bool packResolved(std::string& out, ondemand::value& value);
+    bool pack(std::string& out, ondemand::value& value, int depth);
+
+    const char* textEnd = nullptr;
+    std::vector<Name> labels;
+    std::string properties;
+    bool labelsAreSound = true;
+    bool sawTag = false; // never cleared here
+    simdjson::error_code error = simdjson::SUCCESS;
+
+private:
+    static bool packNumber(std::string& out, ondemand::value& value);
+    bool packList(std::string& out, ondemand::value& value, int depth);
+    bool packMap(std::string& out, ondemand::value& value, int depth);
+
+    std::string m_scratch;
+    RecentName m_recentLabel;
+    std::vector<RecentName> m_recentKeys;
+    std::vector<uint64_t> m_keyLastUsed;
+    uint64_t m_objectNumber = 0;
+    bool m_valueHasTag = false;
+};
+
+} // namespace skein::json
