@@ -49,11 +49,6 @@ Status runSearch(CommandLine& commands, const SearchArguments& arguments)
     return CommandLine::print(commands.wantsJson() ? out + "]\n" : out);
 }
 
-void describeLayout(Command& command, std::string& store)
-{
-    command.required("STORE", store, "The store");
-}
-
 void appendCoordinate(std::string& out, std::string_view before, float coordinate)
 {
     std::array<char, 64> digits{};
@@ -131,7 +126,7 @@ void addExploreCommands(CommandLine& commands)
     commands.add("path", "List every shortest path between two nodes, whatever the edges' direction", describePath,
                  runPath);
     commands.add("search", "List the nodes and edges that hold some text, best first", describeSearch, runSearch);
-    commands.add("layout", "Print the default layout as CSV", describeLayout, runLayout);
+    commands.add("layout", "Print the default layout as CSV", describeStore, runLayout);
 }
 
 } // namespace skein::cli

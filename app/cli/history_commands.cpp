@@ -115,11 +115,6 @@ Status runDiff(CommandLine& commands, const DiffArguments& arguments)
     return CommandLine::print(commands.wantsJson() ? out + "]}\n" : out);
 }
 
-void describeConflicts(Command& command, std::string& store)
-{
-    command.required("STORE", store, "The store");
-}
-
 Status runConflicts(CommandLine& commands, const std::string& path)
 {
     SKEIN_LET(store, commands.open(path));
@@ -162,7 +157,7 @@ void addHistoryCommands(CommandLine& commands)
 {
     commands.add("history", "List the revisions, oldest first", describeHistory, runHistory);
     commands.add("diff", "List what differs between two revisions", describeDiff, runDiff);
-    commands.add("conflicts", "List the edits that lost to concurrent ones", describeConflicts, runConflicts);
+    commands.add("conflicts", "List the edits that lost to concurrent ones", describeStore, runConflicts);
 }
 
 } // namespace skein::cli

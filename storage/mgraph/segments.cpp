@@ -224,7 +224,8 @@ std::array<std::string, segmentNames.size()> SegmentDraft::encode()
     std::vector<uint32_t> index(nodes.size() + 2);
     for (NodeRow& node : nodes) {
         node.firstOut = noNode;
-        node.flags &= node.isDead() ? 0xff : 0x0f;
+        if (!node.isDead())
+            node.flags &= 0x0fU;
     }
     for (size_t id = 0; id < records.size(); ++id) {
         const bool isEdge = records[id].type == PropType::Edge;

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import fgraph_jobs
+import file_set_jobs
 import graphs
 from harness import BIN, CLI, ROOT, WORK, Run, best, fresh, made, on_screen, report, report_window, run
 
@@ -144,6 +145,8 @@ JOBS = {
     "scale": bench_scale,
     "fgraph": fgraph_jobs.bench_fgraph,
     "fgraph-store": fgraph_jobs.bench_store,
+    "crystal": file_set_jobs.bench_crystal,
+    "mgraph": file_set_jobs.bench_mgraph,
 }
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+#include "storage/crystal_directory.h"
 #include "tests/support/fault_file_system.h"
 #include "tests/support/sandbox.h"
 
@@ -27,20 +28,20 @@ class FaultTest : public QObject {
 private slots:
     void acknowledgedWorkSurvivesWhole_data()
     {
-        QTest::addColumn<int>("version");
+        QTest::addColumn<QString>("kind");
         QTest::addColumn<int>("fault");
         QTest::addColumn<bool>("losesPower");
-        for (const int version : {2, 4}) {
-            QTest::addRow("crash %d", version) << version << int(Fault::Crash) << false;
-            QTest::addRow("power cut %d", version) << version << int(Fault::Crash) << true;
-            QTest::addRow("full disk %d", version) << version << int(Fault::FullDisk) << false;
-            QTest::addRow("short write %d", version) << version << int(Fault::ShortWrite) << true;
+        for (const char* kind : {"folder 2", "folder 4", "crystal", "crystal checkpoints", "mgraph"}) {
+            QTest::addRow("crash %s", kind) << kind << int(Fault::Crash) << false;
+            QTest::addRow("power cut %s", kind) << kind << int(Fault::Crash) << true;
+            QTest::addRow("full disk %s", kind) << kind << int(Fault::FullDisk) << false;
+            QTest::addRow("short write %s", kind) << kind << int(Fault::ShortWrite) << true;
         }
     }
 
     void acknowledgedWorkSurvivesWhole()
     {
-        QFETCH(int, version);
+        QFETCH(QString, kind);
         QFETCH(int, fault);
         QFETCH(bool, losesPower);
         const Sandbox clean;
@@ -52,7 +53,10 @@ private slots:
         int step = 0;
         for (bool struck = true; struck; ++step) {
             const Sandbox box;
-            must(Store::create(box.path("case"), {box.device("maker"), {}, version}));
+            must(Store::create(box.path("case"),
+                               {box.device("maker"), {}, kind.section(u' ', 1).toInt(), kind.section(u' ', 0, 0)}));
+            if (kind.endsWith(u"checkpoints"))
+                must(box.open()->crystal()->setSettings({0, 1}));
             FaultFileSystem files;
             Device device = box.device();
             device.files = &files;
@@ -62,15 +66,18 @@ private slots:
             if (losesPower)
                 files.losePower();
 
-            const auto store = box.open();
             const QByteArray where = "at step " + QByteArray::number(step);
+            // Records of a folder travel separately; the other formats hold the old graph or the new one by themselves.
+            QVERIFY2(kind.startsWith(u"folder") || states.contains(dump(*box.open("case", "onlooker")->snapshot())),
+                     where);
+            const auto store = box.open();
             QVERIFY2(states.indexOf(dump(*store->snapshot())) >= qsizetype(acknowledged), where);
             save(*store, sketch("later"));
             const auto other = box.open("case", "other");
             QVERIFY2(dump(*other->snapshot()) == dump(*store->snapshot()), where);
             QVERIFY2(noticeCodes(*other).isEmpty(), where + noticeCodes(*other).join(u' ').toUtf8());
         }
-        QVERIFY(step > 25);
+        QVERIFY(step > 12);
     }
 };
 

@@ -32,6 +32,11 @@ std::unique_ptr<Store> Sandbox::create(const QString& store, int version) const
     return must(Store::create(path(store), {device(), {}, version}));
 }
 
+std::unique_ptr<Store> Sandbox::createAs(const QString& format, const QString& store) const
+{
+    return must(Store::create(path(store), {.device = device(), .format = format}));
+}
+
 std::unique_ptr<Store> Sandbox::open(const QString& store, const QString& deviceName) const
 {
     return must(Store::open(path(store), {device(deviceName)}));

@@ -25,6 +25,7 @@ public:
     QString path(const QString& relative) const;
     Device device(const QString& name = "laptop") const;
     std::unique_ptr<Store> create(const QString& store = "case", int version = 4) const;
+    std::unique_ptr<Store> createAs(const QString& format, const QString& store = "case") const;
     std::unique_ptr<Store> open(const QString& store = "case", const QString& deviceName = "laptop") const;
 
     void write(const QString& relative, const QByteArray& bytes) const;
