@@ -139,8 +139,8 @@ Status CrystalFiles::study(const FileMarks& marks, bool isLenient)
     if (m_dialect && m_position.marks == marks)
         return {};
     auto dialect = std::make_unique<Dialect>();
-    SKEIN_LET(position, recover(files(), {ownPaths(), isLenient ? std::nullopt : std::optional(marks)},
-                                [](std::span<const Change>) {}, dialect.get(), {}));
+    SKEIN_LET(position,
+              recover(files(), {ownPaths(), isLenient ? std::nullopt : std::optional(marks)}, {}, dialect.get(), {}));
     m_position = std::move(position);
     m_position.marks = marks;
     m_dialect = std::move(dialect);

@@ -58,8 +58,7 @@ bool needsSnapshot(FileSystem& files, const QString& root)
 
 Result<LogPosition> positionIn(FileSystem& files, const QString& root)
 {
-    return recover(files, {{root + u'/' + snapshotName, root + u'/' + walName}, FileMarks(2)},
-                   [](std::span<const Change>) {}, nullptr, {});
+    return recover(files, {{root + u'/' + snapshotName, root + u'/' + walName}, FileMarks(2)}, {}, nullptr, {});
 }
 
 } // namespace

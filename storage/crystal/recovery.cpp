@@ -22,14 +22,10 @@ public:
         const Change& change = entity.change;
         if (m_dialect)
             entity.noteIn(*m_dialect);
-        if (change.kind == Kind::Node) {
+        if (change.kind == Kind::Node)
             m_vertices.insert(change.id);
-        } else if (change.kind == Kind::Edge) {
-            for (const auto& [end, key] : {std::pair(change.from, entity.fromKey), {change.to, entity.toKey}}) {
-                if (!m_vertices.contains(end) && !m_awaited.contains(end))
-                    m_awaited.emplace(end, key);
-            }
-        }
+        else if (change.kind == Kind::Edge)
+            m_edges.push_back(&entity);
         entity.splitInto(m_changes, m_bytes);
         if (m_changes.size() >= 2048)
             flush();
@@ -38,16 +34,26 @@ public:
     void flush()
     {
         m_take(m_changes);
+        for (const Entity* edge : std::span(m_edges).first(m_take.hasAllEnds() ? 0 : m_edges.size())) {
+            for (const auto& [end, key] :
+                 {std::pair(edge->change.from, edge->fromKey), {edge->change.to, edge->toKey}}) {
+                if (!m_vertices.contains(end) && !m_awaited.contains(end))
+                    m_awaited.emplace(end, key);
+            }
+        }
+        m_edges.clear();
         m_changes.clear();
         m_bytes = {};
     }
 
     void finish()
     {
+        flush();
         for (const auto& [id, key] : m_awaited) {
             if (!m_vertices.contains(id))
                 m_changes.push_back(Change{.deleted = true}.named(key));
         }
+        std::sort(m_changes.begin(), m_changes.end(), [](const Change& a, const Change& b) { return a.id < b.id; });
         flush();
     }
 
@@ -55,9 +61,10 @@ private:
     const ElementSink& m_take;
     Dialect* m_dialect;
     std::vector<Change> m_changes;
+    std::vector<const Entity*> m_edges;
     Arena m_bytes;
     absl::flat_hash_set<Uuid, UuidHash> m_vertices;
-    std::map<Uuid, std::string> m_awaited;
+    absl::flat_hash_map<Uuid, std::string, UuidHash> m_awaited;
 };
 
 void moveOver(LogPosition& position, const WalScan& scan)
@@ -91,7 +98,11 @@ Result<LogPosition> recover(FileSystem& files, const FileSource& source, const E
         return Error{ErrorCode::Damaged, scan.damage.front().message, walPath};
 
     ElementMaker elements(take, dialect);
+    const auto snapshotBytes = files.size(snapshotPath);
     const bool hasSnapshot = files.exists(snapshotPath);
+    constexpr size_t usualBytesPerEdge = 200;
+    take.expect(Kind::Edge,
+                replay.count(Kind::Edge) + (snapshotBytes ? size_t(*snapshotBytes) / usualBytesPerEdge : 0));
     const auto takeOlder = [&](std::span<const Entity> entities) {
         for (const Entity& entity : entities)
             replay.touches(entity.change) ? replay.hold(entity) : elements.add(entity);

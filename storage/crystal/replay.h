@@ -16,6 +16,7 @@ public:
     bool touches(const Change& change) const;
     void hold(const Entity& entity) { m_held.entities.push_back(entity.keptIn(m_held.bytes)); }
     std::vector<Uuid> deletedVertices() const;
+    size_t count(Kind kind) const { return m_ids[kind].size(); }
 
     /// Visits the last state of every held or logged entity, given the transactions after `lsn`.
     void finish(uint64_t lsn, const std::function<void(const Entity&)>& visit) const;

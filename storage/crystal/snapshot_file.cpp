@@ -189,10 +189,13 @@ private:
         }
         std::vector<EntityBatch> batches(pieces.size());
         parallelTasks(pieces.size() + 1, [&](size_t task, size_t) {
-            if (task == 0)
+            if (task == 0) {
                 handOver();
-            else
-                std::ignore = parseEntities(pieces[task - 1], kind, batches[task - 1]);
+                return;
+            }
+            constexpr size_t usualEntityBytes = 100;
+            batches[task - 1].entities.reserve(pieceBytes / usualEntityBytes);
+            std::ignore = parseEntities(pieces[task - 1], kind, batches[task - 1]);
         });
         for (size_t at = 0; at < pieces.size(); ++at) {
             if (batches[at].entities.empty()) {

@@ -7,10 +7,10 @@ namespace skein {
 
 ElementSink sinkInto(GraphBuilder& builder)
 {
-    return [&builder](std::span<const Change> batch) {
+    return {[&builder](std::span<const Change> batch) {
         for (const Change& change : batch)
             builder.add({change, 0, 0, {}, {}});
-    };
+    }};
 }
 
 Result<SnapshotPtr> readGraph(FileSet& format, const FileSource& source)

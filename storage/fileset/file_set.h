@@ -7,8 +7,17 @@ namespace skein {
 
 class GraphBuilder;
 
-/// Takes the elements of a graph, a batch at a time and each once. A deletion only names the lost end of an edge.
-using ElementSink = std::function<void(std::span<const Change>)>;
+/// Takes the elements of a graph.
+struct ElementSink {
+    /// A batch at a time, and each element once. A deletion only names the lost end of an edge.
+    std::function<void(std::span<const Change>)> take = [](std::span<const Change>) {};
+    /// A hint of how many are to come.
+    std::function<void(Kind, size_t)> expect = [](Kind, size_t) {};
+    /// True only if every edge so far has its nodes among those so far, which spares a reader from checking.
+    std::function<bool()> hasAllEnds = [] { return false; };
+
+    void operator()(std::span<const Change> batch) const { take(batch); }
+};
 
 /// Which files to read, by position in FileSet::names(). They need not exist.
 struct FileSource {

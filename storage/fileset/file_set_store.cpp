@@ -335,7 +335,7 @@ Status FileSetStore::noteFault(Outlook& outlook, const Error& fault, Look depth)
         }
     }
     FiledGraph unused;
-    return depth == Look::Thorough ? readLeniently([](std::span<const Change>) {}, unused) : Status();
+    return depth == Look::Thorough ? readLeniently({}, unused) : Status();
 }
 
 std::unique_ptr<FileLock> FileSetStore::lockDirectory() const

@@ -31,7 +31,7 @@ Result<ChangeSet> FiledGraph::differencesFrom(const std::function<Status(const E
     Status repeat;
     for (const Kind kind : allKinds)
         isThere[kind].resize(history->indexLimit(kind));
-    SKEIN_TRY(read([&](std::span<const Change> batch) {
+    const auto compare = [&](std::span<const Change> batch) {
         for (const Change& change : batch) {
             const ElementRef element = history->find(change.kind, change.id);
             const size_t newCount = newIds[change.kind].size();
@@ -46,7 +46,8 @@ Result<ChangeSet> FiledGraph::differencesFrom(const std::function<Status(const E
                     repeat = repeatedIdError(change);
             }
         }
-    }));
+    };
+    SKEIN_TRY(read({compare}));
     SKEIN_TRY(std::move(repeat));
     for (const Kind kind : allKinds) {
         const ElementTable& table = history->table(kind);

@@ -148,7 +148,7 @@ Status KeptHistory::replay(Step step, std::span<const FrameLog::Frame> parts)
             else if (!bytes)
                 outcome = bytes.error();
             else if (!bytes->empty())
-                decodeStep(*bytes, take);
+                decodeStep(*bytes, take.take);
         }
     });
     return outcome;
@@ -163,7 +163,7 @@ void KeptHistory::apply(Step step, const Changes& changes)
     const uint64_t transaction = hashBytes(step.stamp.toString()) | 1;
     Record record{{}, step.stamp.time, step.stamp.counter, {step.stamp.writer, step.author, 1, transaction, 1}, {}};
     step.begin = m_versionCounts;
-    changes([&](std::span<const Change> batch) {
+    const auto take = [&](std::span<const Change> batch) {
         for (size_t at = 0; at < batch.size(); ++at) {
             if (at + lookAhead < batch.size())
                 m_builder->prefetch(batch[at + lookAhead], batch[at + lookAhead / 2]);
@@ -179,7 +179,9 @@ void KeptHistory::apply(Step step, const Changes& changes)
             if (!isFound && belongsInFiles(change.kind, change.key))
                 m_lastForFiles = step.stamp;
         }
-    });
+    };
+    changes({take, [&](Kind kind, size_t count) { m_builder->reserve(kind, count); },
+             [&] { return m_builder->knownCount(Kind::Node) == m_versionCounts[Kind::Node]; }});
     step.end = m_versionCounts;
     m_filed = step.filed;
     m_lastForFiles = std::max(m_lastForFiles, m_filed.publishedUpTo);
@@ -261,7 +263,7 @@ Status KeptHistory::append(FrameLog& log, const Step& step, const Changes& chang
     const std::string label = labelOf(step);
     StepEncoder encoder;
     Status outcome;
-    changes([&](std::span<const Change> batch) {
+    changes({[&](std::span<const Change> batch) {
         for (size_t at = 0; at < batch.size() && outcome; ++at) {
             encoder.add(batch[at]);
             if (encoder.size() < stepPartBytes)
@@ -269,7 +271,7 @@ Status KeptHistory::append(FrameLog& log, const Step& step, const Changes& chang
             if (const auto written = log.append(StepPart, label, encoder.take()); !written)
                 outcome = written.error();
         }
-    });
+    }});
     SKEIN_TRY(std::move(outcome));
     SKEIN_TRY(log.append(StepEnd, label, encoder.size() > 0 ? encoder.take() : std::string()));
     return {};
@@ -326,11 +328,11 @@ Status KeptHistory::erase(const Erasures& erasures)
     return rewrite([&](FrameLog& log) -> Status {
         for (const Step& step : m_steps) {
             SKEIN_TRY(append(log, step, [&](const ElementSink& take) {
-                changesOf(step)([&](std::span<const Change> one) {
+                changesOf(step)({[&](std::span<const Change> one) {
                     Record record{one[0], step.stamp.time, step.stamp.counter, {step.stamp.writer, {}}, {}};
                     erasures.apply(record);
                     take({&record.change, 1});
-                });
+                }});
             }));
         }
         return {};

@@ -182,16 +182,19 @@ uint64_t GraphBuilder::fingerprint(const Record& record, Index element)
 Index GraphBuilder::append(const Record& record, Index element)
 {
     const Change& change = record.change;
-    m_scratch.clear();
-    packing::putBytes(m_scratch, change.content.packed());
-    if (record.replaces)
-        m_scratch += packing::bytesOf(*record.replaces);
+    const bool isBare = change.content.packed().size() == 1 && !record.replaces;
+    if (!isBare) {
+        m_scratch.clear();
+        packing::putBytes(m_scratch, change.content.packed());
+        if (record.replaces)
+            m_scratch += packing::bytesOf(*record.replaces);
+    }
 
     ElementTable& table = m_graph.m_tables[change.kind];
     Version row;
     row.time = record.time;
     row.counter = record.counter;
-    row.payload = m_graph.m_bytes->keep(m_scratch).data();
+    row.payload = isBare ? "\1" : m_graph.m_bytes->keep(m_scratch).data(); // one byte: no labels
     row.element = element;
     row.arrivedAfter = table.lastArrived[element];
     row.origin = originFor(record.origin);
@@ -208,7 +211,7 @@ Index GraphBuilder::append(const Record& record, Index element)
     table.lastArrived.edit(element) = version;
 
     noteNames(change);
-    if (record.origin.transaction != 0)
+    if (record.origin.transactionSize > 1)
         countArrival(row.origin);
     m_greatest = std::max(m_greatest, {record.time, record.counter});
     return version;

@@ -28,6 +28,8 @@ public:
     /// Starts fetching what add() will need for two changes to come, the later one first.
     void prefetch(const Change& later, const Change& sooner) const;
     void reserve(Kind kind, size_t more);
+    /// How many elements have been mentioned, if only as an end of an edge.
+    size_t knownCount(Kind kind) const { return m_graph.indexLimit(kind); }
     SnapshotPtr snapshot();
 
     /// A stamp that beats every one seen so far.

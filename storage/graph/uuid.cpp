@@ -96,10 +96,20 @@ Uuid Uuid::forId(std::string_view id)
     static constexpr std::array<uint8_t, 16> space = {0x9f, 0x0c, 0x6b, 0x1e, 0x52, 0xd7, 0x4a, 0x83,
                                                       0xb6, 0xc1, 0x7e, 0x5d, 0x3a, 0x90, 0xf2, 0x48};
     SHA_CTX context;
+    SHA1_Init(&context);
+    constexpr size_t paddingBytes = 9;
+    if (const size_t length = space.size() + id.size(); length + paddingBytes <= SHA_CBLOCK) {
+        // Most ids fit one block, and padding it here halves the time.
+        std::array<uint8_t, SHA_CBLOCK> block{};
+        *std::copy(id.begin(), id.end(), std::copy(space.begin(), space.end(), block.begin())) = 0x80;
+        qToBigEndian(quint16(8 * length), &block[SHA_CBLOCK - 2]);
+        SHA1_Transform(&context, block.data());
+        return withVersion(uint64_t(context.h0) << 32 | context.h1, uint64_t(context.h2) << 32 | context.h3, 5);
+    }
     std::array<uint8_t, SHA_DIGEST_LENGTH> digest{};
-    if (!SHA1_Init(&context) || !SHA1_Update(&context, space.data(), space.size()) ||
-        !SHA1_Update(&context, id.data(), id.size()) || !SHA1_Final(digest.data(), &context))
-        qFatal("OpenSSL cannot compute SHA-1");
+    SHA1_Update(&context, space.data(), space.size());
+    SHA1_Update(&context, id.data(), id.size());
+    SHA1_Final(digest.data(), &context);
     return withVersion(qFromBigEndian<quint64>(digest.data()), qFromBigEndian<quint64>(digest.data() + 8), 5);
 }
 

@@ -19,7 +19,15 @@ public:
         return code != simdjson::SUCCESS;
     }
 
-    bool readString(ondemand::value& value, std::string_view& text) { return !fails(value.get_string().get(text)); }
+    /// `value` must be a string.
+    bool readString(ondemand::value& value, std::string_view& text)
+    {
+        if (mayHaveEscapes)
+            return !fails(value.get_string().get(text));
+        const std::string_view token = value.raw_json_token();
+        text = token.substr(1, token.rfind('"') - 1);
+        return true;
+    }
 
     template <class Visit>
     bool forEachMember(ondemand::value& value, const Visit& visit)
@@ -30,8 +38,7 @@ public:
         for (auto entry : object) {
             ondemand::field field;
             std::string_view key;
-            if (fails(std::move(entry).get(field)) || fails(field.unescaped_key().get(key)) ||
-                !visit(key, field.value()))
+            if (fails(std::move(entry).get(field)) || !readKey(field, key) || !visit(key, field.value()))
                 return false;
         }
         return true;
@@ -44,6 +51,7 @@ public:
     bool pack(std::string& out, ondemand::value& value, int depth);
 
     const char* textEnd = nullptr;
+    bool mayHaveEscapes = true; // else strings are taken as they stand, which is much quicker
     std::vector<Name> labels;
     std::string properties;
     bool labelsAreSound = true;
@@ -51,6 +59,14 @@ public:
     simdjson::error_code error = simdjson::SUCCESS;
 
 private:
+    bool readKey(ondemand::field& field, std::string_view& key)
+    {
+        if (mayHaveEscapes)
+            return !fails(field.unescaped_key().get(key));
+        const char* start = field.key().raw();
+        key = {start, size_t(std::find(start, textEnd, '"') - start)};
+        return true;
+    }
     static bool packNumber(std::string& out, ondemand::value& value);
     bool packList(std::string& out, ondemand::value& value, int depth);
     bool packMap(std::string& out, ondemand::value& value, int depth);

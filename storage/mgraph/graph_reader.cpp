@@ -243,6 +243,8 @@ Status readElements(const Segments& segments, const Vocabulary& vocabulary, cons
 {
     constexpr size_t sliceNodes = 256;
     const size_t slices = sliceCount(segments.nodeCount(), sliceNodes);
+    take.expect(Kind::Node, segments.nodeCount());
+    take.expect(Kind::Edge, vocabulary.edgeCount());
     std::deque<SliceReader> readers;
     while (readers.size() < pipelineDepth())
         readers.emplace_back(segments, vocabulary);

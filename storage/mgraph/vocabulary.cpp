@@ -54,6 +54,7 @@ void Vocabulary::findWords()
         m_segments.forEachRecord(node, [&](const PropRow& record) {
             if (record.key() != noNode)
                 m_wordOf[record.key()] = 1;
+            m_edgeCount += record.type == PropType::Edge;
             if (record.type == PropType::Edge)
                 m_isGraphNode[node] = m_isGraphNode[record.payload<NodeId>()] = true;
         });

@@ -32,6 +32,7 @@ public:
     /// Of a graph node.
     const Uuid& uuid(NodeId node) const { return m_uuids[node]; }
     std::string id(NodeId node) const;
+    size_t edgeCount() const { return m_edgeCount; }
 
 private:
     void findWords();
@@ -44,6 +45,7 @@ private:
     std::vector<bool> m_isGraphNode;
     std::vector<bool> m_isNumberTaken;
     std::vector<Uuid> m_uuids;
+    size_t m_edgeCount = 0;
     bool m_hasStoredIds = false;
 };
 

@@ -3,6 +3,7 @@
 #include "model/history/moment.h"
 #include "storage/fact_file.h"
 #include "storage/fgraph/transact.h"
+#include "storage/rivals.h"
 #include "tests/support/sandbox.h"
 
 namespace skein::test {

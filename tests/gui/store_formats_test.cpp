@@ -43,6 +43,7 @@ private slots:
         openNew(bench, format);
         bench.clickNode("a");
         bench.trigger("edit.delete");
+        bench.press("Delete");
         QTRY_COMPARE(ids(bench.graph()), "b c");
         save(*bench.colleague(), sketch("d"));
         QTRY_COMPARE(ids(bench.graph()), "b c d");

@@ -145,7 +145,7 @@ private:
         const bool isSingle = known && !declaration.isMany();
         const Uuid derived = idOfRef(edge.from, hashBytes(attribute), edge.to);
         if (!isAttributeName(attribute) || !isPlainName(attribute) || !declaration.accepts(Tag::Ref) ||
-            declaration.isUnique())
+            declaration.isUnique() || (!known && m_valueAttributes.contains(attribute)))
             return false;
         if (const Id from = known ? existing(Kind::Node, edge.from) : 0) {
             const Id to = existing(Kind::Node, edge.to);
@@ -162,6 +162,18 @@ private:
         if (derived != edge.id)
             m_groups.back().edgeIds = packing::bytesOf(std::array{derived, edge.id});
         return true;
+    }
+
+    /// A key may be spelt like an edge type, whose attribute then holds only refs.
+    std::string attributeOfProperty(Name key)
+    {
+        std::string attribute = attributeFor(KeyUse::Property, key.text());
+        if (attribute != key.text())
+            return attribute;
+        if (m_declared.contains(attribute) || declared(attribute).type() == "ref")
+            return escapedAttributeFor(KeyUse::Property, key.text());
+        m_valueAttributes.insert(attribute);
+        return attribute;
     }
 
     WantedFacts factsFor(const Change& change, Id entity)
@@ -181,8 +193,7 @@ private:
         for (const auto& [key, value] : change.content) {
             const bool isShape = key.text() == systemName(sys::Shape) && value.kind() == ValueKind::Text &&
                                  m_view.ids().idOf(value.text());
-            const std::string attribute =
-                isShape ? std::string(key.text()) : attributeFor(KeyUse::Property, key.text());
+            const std::string attribute = isShape ? std::string(key.text()) : attributeOfProperty(key);
             const Declaration& declaration = declared(attribute);
             const bool isSpread =
                 declaration.isMany() && (value.kind() == ValueKind::Several ||
@@ -287,6 +298,7 @@ private:
     std::set<Uuid> m_formerEnds;
     absl::flat_hash_set<int64_t> m_retracted;
     std::set<std::string> m_declared;
+    std::set<std::string> m_valueAttributes;
 };
 
 } // namespace

@@ -57,6 +57,11 @@ std::string attributeFor(KeyUse use, std::string_view key, size_t dimensions)
 {
     if (isAttributeName(key) && !key.starts_with("fgraph/") && !key.starts_with("skein/") && !key.starts_with("skein."))
         return std::string(key);
+    return escapedAttributeFor(use, key, dimensions);
+}
+
+std::string escapedAttributeFor(KeyUse use, std::string_view key, size_t dimensions)
+{
     std::string attribute(keySpaces.at(size_t(use)));
     if (key.empty() || !isLetterOrDigit(key[0]))
         attribute += "x.";

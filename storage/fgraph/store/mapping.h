@@ -27,6 +27,7 @@ enum class KeyUse { Property, Ref, Vector };
 
 /// The key itself if it is an ordinary attribute name.
 std::string attributeFor(KeyUse use, std::string_view key, size_t dimensions = 0);
+std::string escapedAttributeFor(KeyUse use, std::string_view key, size_t dimensions = 0);
 std::string keyOfAttribute(std::string_view attribute);
 
 /// The name of the entity that stands for an edge or a store property, or that a new node gets.
