@@ -29,12 +29,8 @@ target_precompile_headers(skein-gui-tests PRIVATE ${SKEIN_WIDGET_HEADERS} <QTest
 add_executable(skein-window-bench bench/window_bench.cpp)
 target_link_libraries(skein-window-bench PRIVATE skein_ui)
 
-
 add_executable(skein-fgraph-driver fgraph/driver.cpp)
 target_link_libraries(skein-fgraph-driver PRIVATE skein_storage)
 
 add_executable(skein-year-bench bench/year_bench.cpp)
 target_link_libraries(skein-year-bench PRIVATE skein_storage)
-
-# What clang-tidy needs generated before it can read the sources.
-add_custom_target(lint-sources DEPENDS skein-core-tests_autogen skein-gui-tests_autogen)

@@ -57,6 +57,12 @@ class ValueTest : public QObject {
     }
 
 private slots:
+    void idsOfOneHashBlockAndOfTwoGiveVersion5Uuids()
+    {
+        QCOMPARE(Uuid::forId(std::string(39, 'x')).toString(), "e2aa2f43-482b-5fc5-941d-986ffa25bb76");
+        QCOMPARE(Uuid::forId(std::string(40, 'x')).toString(), "01b15685-0209-5e31-8136-2ae5a55dc4b2");
+    }
+
     void everyValueSurvivesAFolder()
     {
         std::mt19937_64 chance(1);
