@@ -32,6 +32,18 @@ public:
         return m_rowEnded ? Step::RowEnded : Step::RowGoesOn;
     }
 
+    /// For a row's first line. Most have no quotes, and are only cut at the separators.
+    Step begin(std::string_view line)
+    {
+        if (line.find('"') != std::string_view::npos)
+            return feed(line);
+        for (size_t start = 0, end = 0; end < line.size(); start = end + 1) {
+            end = size_t(std::find(line.begin() + start, line.end(), m_table.separator) - line.begin());
+            addCell(line.substr(start, end - start));
+        }
+        return Step::RowEnded;
+    }
+
     void abandonRow()
     {
         csv_free(&m_parser);
@@ -46,11 +58,14 @@ private:
         csv_set_delim(&m_parser, uint8_t(m_table.separator));
         csv_set_blk_size(&m_parser, 64 << 10);
     }
+    void addCell(std::string_view text)
+    {
+        if (m_table.openCellCount() <= limits::tableColumns)
+            m_table.addCell(withoutFormulaGuard(text));
+    }
     static void onCell(void* text, size_t size, void* self)
     {
-        Table& table = static_cast<CsvRowParser*>(self)->m_table;
-        if (table.openCellCount() <= limits::tableColumns)
-            table.addCell(withoutFormulaGuard({static_cast<const char*>(text), size}));
+        static_cast<CsvRowParser*>(self)->addCell({static_cast<const char*>(text), size});
     }
     static void onRowEnd(int, void* self) { static_cast<CsvRowParser*>(self)->m_rowEnded = true; }
 
@@ -101,7 +116,7 @@ Result<Table> readRows(std::string_view text, char separator, qint64 firstLine, 
         }
         std::string_view rest = text;
         qint64 lineCount = 1;
-        auto step = parser.feed(line);
+        auto step = parser.begin(line);
         for (; step == CsvRowParser::Step::RowGoesOn && !rest.empty(); ++lineCount)
             step = parser.feed(takeLine(rest));
 

@@ -19,6 +19,11 @@ std::string_view withoutPadding(std::string_view text)
 
 void Table::addCell(std::string_view text)
 {
+    if (std::all_of(text.begin(), text.end(), [](char c) { return uint8_t(c) > ' ' && uint8_t(c) < 0x80; })) {
+        m_text += text;
+        m_cellStarts.push_back(m_text.size());
+        return;
+    }
     // Text that looks the same is the same, whichever system composed its accents or spaces.
     std::string composed;
     if (std::any_of(text.begin(), text.end(), [](char c) { return uint8_t(c) >= 0x80; }))

@@ -211,7 +211,7 @@ Result<Commit> FolderStore::commit(const Edit& edit, Name author, ProgressSpan p
                                         }),
                                         Origin{writer, author, 1, randomNumber() | 1, count}};
     SKEIN_LET(parts, transaction.encode(progress.part(0, 0.7)));
-    SKEIN_TRY(session.addTransaction(parts));
+    SKEIN_TRY(session.addTransaction(std::exchange(parts, {})));
     m_partsMerged = session.state().parts.size();
     m_hasUnpublished = true;
 

@@ -1,6 +1,7 @@
 #include "storage/graph/change_set.h"
 
 #include "storage/graph/snapshot.h"
+#include "storage/parallel.h"
 #include "storage/wording.h"
 
 namespace skein {
@@ -17,8 +18,10 @@ public:
         PerKind<size_t> counts;
         for (const Change& change : changes)
             ++counts[change.kind];
-        for (const Kind kind : allKinds)
+        for (const Kind kind : allKinds) {
             m_ids[kind].reserve(counts[kind]);
+            m_last[kind].reserve(counts[kind]);
+        }
         for (size_t position = 0; position < changes.size(); ++position) {
             if (position + lookAhead < changes.size())
                 m_ids[changes[position + lookAhead].kind].prefetch(changes[position + lookAhead].id);
@@ -32,10 +35,10 @@ public:
         auto& last = m_last[change.kind];
         const Index index = m_ids[change.kind].add(change.id);
         if (index == last.size()) {
-            last.push_back(position);
+            last.push_back(Index(position));
         } else {
             m_superseded[last[index]] = true;
-            last[index] = position;
+            last[index] = Index(position);
         }
         m_deleted[change.kind].resize(last.size());
         m_deleted[change.kind][index] = change.deleted;
@@ -60,7 +63,7 @@ private:
     const std::vector<Change>& m_changes;
     std::vector<bool> m_superseded;
     PerKind<IdIndex> m_ids;
-    PerKind<std::vector<size_t>> m_last;
+    PerKind<std::vector<Index>> m_last;
     PerKind<std::vector<bool>> m_deleted;
 };
 
@@ -148,14 +151,22 @@ Status ChangeSet::resolveAgainst(const Snapshot& graph)
             alsoDelete(vector);
     }
 
-    for (size_t position = 0; position < asked && !m_allowsDanglingEdges; ++position) {
-        if (position + lookAhead < asked)
-            outcome.prefetchEnds(m_changes[position + lookAhead], m_changes[position + lookAhead / 2]);
-        if (m_changes[position].deleted || outcome.isSuperseded(position))
-            continue;
-        if (const QString problem = missingPart(m_changes[position], outcome); !problem.isEmpty())
-            return Error{ErrorCode::BadInput, problem, {}, qint64(position + 1)};
-    }
+    // Each slice notes its first fault, so that the earliest is told whichever thread finds it.
+    constexpr size_t sliceSize = 65536;
+    std::vector<Status> faults(m_allowsDanglingEdges ? 0 : sliceCount(asked, sliceSize));
+    parallelSlices(faults.empty() ? 0 : asked, sliceSize, [&](size_t begin, size_t end) {
+        Status& fault = faults[begin / sliceSize];
+        for (size_t position = begin; position < end && fault; ++position) {
+            if (position + lookAhead < end)
+                outcome.prefetchEnds(m_changes[position + lookAhead], m_changes[position + lookAhead / 2]);
+            if (m_changes[position].deleted || outcome.isSuperseded(position))
+                continue;
+            if (const QString problem = missingPart(m_changes[position], outcome); !problem.isEmpty())
+                fault = Error{ErrorCode::BadInput, problem, {}, qint64(position + 1)};
+        }
+    });
+    for (const Status& fault : faults)
+        SKEIN_TRY(fault);
 
     size_t kept = 0;
     for (size_t position = 0; position < m_changes.size(); ++position) {

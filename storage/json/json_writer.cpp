@@ -3,6 +3,7 @@
 #include "storage/graph/uuid.h"
 #include "storage/json/plain_value.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -22,6 +23,20 @@ void appendFloat(std::string& out, double number)
     out += text;
     if (fixed && text.find('.') == std::string_view::npos)
         out += ".0";
+}
+
+bool needsEscapes(std::string_view text)
+{
+    static constexpr auto escaped = [] {
+        std::array<uint8_t, 256> table{};
+        std::fill_n(table.begin(), 0x20, 1);
+        table['"'] = table['\\'] = 1;
+        return table;
+    }();
+    uint8_t found = 0;
+    for (const char c : text)
+        found |= escaped[uint8_t(c)];
+    return found != 0;
 }
 
 void appendPlain(std::string& out, ValueView plain)
@@ -69,6 +84,12 @@ void appendString(std::string& out, std::string_view text)
 {
     constexpr std::string_view special = "\"\\\b\f\n\r\t";
     constexpr std::string_view escapes = "\"\\bfnrt";
+    if (!needsEscapes(text)) {
+        const size_t start = out.size();
+        out.resize(start + text.size() + 2, '"');
+        text.copy(&out[start + 1], text.size());
+        return;
+    }
     out += '"';
     size_t copied = 0;
     for (size_t at = 0; at < text.size(); ++at) {

@@ -10,6 +10,7 @@
 #include "ui/import/graph_sketch.h"
 #include "ui/import/link_list.h"
 #include "ui/import/question_list.h"
+#include "ui/timing.h"
 #include "ui/widgets/plain_widgets.h"
 #include "ui/widgets/saving.h"
 
@@ -69,6 +70,7 @@ MappingPage::MappingPage(QStringList paths)
       m_questions(new QuestionList("columnQuestions", Qt::Horizontal)), m_problem(wrappedLabel({}, "problem")),
       m_links(new LinkList), m_caption(plainLabel({}, "strong")), m_sketch(new GraphSketch("mappingSketch"))
 {
+    m_sinceOpening.start();
     m_tabs->setObjectName("sheets");
     m_tabs->setExpanding(false);
     m_problem->setObjectName("importProblem");
@@ -277,6 +279,9 @@ void MappingPage::presentOutcome()
                                               countedEdges(preview->report.tally(Mark::Added, Kind::Edge)))
                                    : tr("Choose “A node” for at least one column"));
         m_sketch->present(preview ? preview->excerpt : nullptr, false);
+        if (m_sinceOpening.isValid())
+            timing::log("import-preview", m_sinceOpening);
+        m_sinceOpening.invalidate();
     });
     emit changed();
 }

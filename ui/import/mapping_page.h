@@ -5,6 +5,7 @@
 #include "storage/exchange/mapping_file.h"
 #include "storage/exchange/text_file.h"
 
+#include <QElapsedTimer>
 #include <QWidget>
 
 class QCheckBox;
@@ -75,6 +76,7 @@ private:
     LinkList* m_links;
     QLabel* m_caption;
     GraphSketch* m_sketch;
+    QElapsedTimer m_sinceOpening; // until the first picture
     Job m_readJob;
     Job m_surveyJob;
     Job m_sketchJob;
