@@ -82,8 +82,7 @@ int main(int argc, char** argv)
 #endif
     QCommandLineParser parser;
     parser.setApplicationDescription(QObject::tr("A graph workbench for investigators and narrative designers."));
-    parser.addPositionalArgument("PATH", QObject::tr("A store, any file inside one, or a CSV file to import."),
-                                 "[PATH]");
+    parser.addPositionalArgument("PATH", QObject::tr("A store, any file inside one, or a file to import."), "[PATH]");
     parser.addOption({"export", QObject::tr("Write the picture to a PNG file and exit."), "FILE"});
     parser.addOption({"size", QObject::tr("The picture's size in pixels."), "WIDTHxHEIGHT", "1600x1000"});
     parser.addOption({{"h", "help"}, QObject::tr("Show this help.")});

@@ -135,38 +135,45 @@ private:
         std::vector<Uuid>& ids = m_match.edgeIds;
         ids.resize(edges.size());
         parallelSlices(edges.size(), 65536, [&](size_t begin, size_t end) {
-            EdgeSignatures signatures;
+            EdgeSignatures signatureOf;
             for (size_t row = begin; row < end; ++row) {
                 const ImportedGraph::Edge& edge = edges[row];
                 ids[row].high = signatureHalf(
-                    signatures(m_match.nodeIds[edge.from], m_match.nodeIds[edge.to], edge.type, edge.content));
+                    signatureOf(m_match.nodeIds[edge.from], m_match.nodeIds[edge.to], edge.type, edge.content));
             }
         });
+        // Keys make ids by themselves, and an empty store has nothing to pair them with.
+        const bool comparesRows = !m_isTaken.empty() || std::any_of(edges.begin(), edges.end(),
+                                                                    [](const auto& edge) { return edge.key.empty(); });
         uint64_t fingerprint = 0;
-        m_equalRows.reserve(edges.size());
+        m_equalRows.reserve(comparesRows ? edges.size() : 0);
         m_nextEqualRow.resize(edges.size());
-        for (auto row = Index(edges.size()); row-- > 0;) {
+        for (auto row = Index(edges.size()); comparesRows && row-- > 0;) {
             m_equalRows.prefetch(ids[row - std::min<Index>(row, 8)].high);
             EqualRows& equal = m_equalRows[ids[row].high];
             m_nextEqualRow[row] = std::exchange(equal.first, row);
             ids[row].low = equal.count++;
             fingerprint += ids[row].high;
         }
-        for (Index row = 0; row < edges.size(); ++row) {
-            if (edges[row].key.empty())
-                ids[row].low = Uuid::fromHash(packing::bytesOf(ids[row]), fingerprint).low;
-            else
-                identifyByKey(row);
+        std::vector<uint64_t> signatures(edges.size());
+        parallelSlices(edges.size(), 65536, [&](size_t begin, size_t end) {
+            for (size_t row = begin; row < end; ++row) {
+                signatures[row] = ids[row].high;
+                ids[row] = edges[row].key.empty()
+                               ? Uuid{ids[row].high, Uuid::fromHash(packing::bytesOf(ids[row]), fingerprint).low}
+                               : Uuid::forId(edges[row].key);
+            }
+        });
+        for (Index row = 0; row < edges.size() && !m_isTaken.empty(); ++row) {
+            if (!edges[row].key.empty())
+                separateIfClashing(row, signatures[row]);
         }
     }
 
-    void identifyByKey(Index row)
+    void separateIfClashing(Index row, uint64_t signature)
     {
         const ImportedGraph::Edge& edge = m_file.edges[row];
-        const uint64_t signature = m_match.edgeIds[row].high;
-        m_match.edgeIds[row] = Uuid::forId(edge.key);
-        if (m_graph.indexLimit(Kind::Edge) == 0)
-            return;
+
         const ElementRef stored = m_graph.find(Kind::Edge, m_match.edgeIds[row]);
         if (!m_earlier.isKnown(stored))
             return;

@@ -55,6 +55,9 @@ public:
                 SKEIN_TRY(progress.check());
                 progress.report(row, m_file.edges.size());
             }
+            const ImportedGraph::Edge& later = m_file.edges[std::min<size_t>(row + 8, m_file.edges.size() - 1)];
+            prefetchAddress(&m_match.nodeIds[later.from]);
+            prefetchAddress(&m_match.nodeIds[later.to]);
             planEdge(row);
         }
         if (m_run.isUpdate() && m_match.likeliest != noIndex)

@@ -168,7 +168,9 @@ AmountCell splitAmountCell(std::string_view cell)
     const bool isBracketed = rest.starts_with('(') && rest.ends_with(')');
     if (isBracketed)
         rest = rest.substr(1, rest.size() - 2);
-    const bool isNegative = isBracketed || takePrefix(rest, {"-", "−"});
+    const bool endsInMinus = !isBracketed && rest.ends_with('-');
+    rest.remove_suffix(endsInMinus ? 1 : 0);
+    const bool isNegative = isBracketed || endsInMinus || takePrefix(rest, {"-", "−"});
     const size_t start = rest.find_first_of("-0123456789");
     const size_t end = rest.find_last_of("0123456789") + 1;
     if (start >= end)
@@ -177,9 +179,10 @@ AmountCell splitAmountCell(std::string_view cell)
     takePrefix(currency, {" ", "\xe2\x80\xaf"});
     currency.remove_suffix(currency.ends_with(' ') ? 1 : 0);
     const std::string_view number = rest.substr(start, end - start);
-    // "(1)" is more often a footnote than a debt.
-    const bool isAmount = currency.empty() ? isBracketed && number.find_first_of(".,") != std::string_view::npos
-                                           : (start == 0 || end == rest.size()) && isCurrency(currency);
+    // "(1)" is more often a footnote than a debt, and "1990-" an open period.
+    const bool isAmount = currency.empty()
+                              ? (isBracketed || endsInMinus) && number.find_first_of(".,") != std::string_view::npos
+                              : (start == 0 || end == rest.size()) && isCurrency(currency);
     return isAmount ? AmountCell{(isNegative ? "-" : "") + std::string(number), currency}
                     : AmountCell{std::string(cell)};
 }

@@ -14,7 +14,7 @@ struct AmountCell {
     std::string number; // as readNumberCell() takes it
     std::string_view currency = {};
 };
-/// Takes off a currency sign or code, and the brackets in which accountants put a negative amount.
+/// Takes off a currency sign or code, and the brackets or final minus by which accountants mark a negative amount.
 AmountCell splitAmountCell(std::string_view cell);
 
 /// A date, or a date and time, in ISO 8601 and at the precision given. `dayFirst` settles 01/02/2024.

@@ -100,7 +100,7 @@ private:
     std::optional<ColumnType> asDatesInNumbers() const
     {
         static const QRegularExpression dateWord(
-            QStringLiteral(R"((?<!\p{L})(?i:dates?|datum|dato|fecha)(?!\p{Ll})|\p{Ll}Date\b)"));
+            QStringLiteral(R"((?<!\p{L})(?i:dates?|datum|dato|fecha|born|died|dob|birthday)(?!\p{Ll})|\p{Ll}Date\b)"));
         if (m_format.holds == Holds::Numbers || (m_format.holds != Holds::Dates && !dateWord.match(m_name).hasMatch()))
             return std::nullopt;
         std::string_view dayNumber;

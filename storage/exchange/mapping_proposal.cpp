@@ -113,6 +113,8 @@ std::optional<size_t> likelyNodeKey(const TableSample& sample, const CellSet& en
         }
         return std::nullopt;
     }
+    if (id && name && sample.isUnique(*id) && sample.countAmong(1, sample.distinct(0)) == 0)
+        return id;
     if (id != 0U && sample.called({"label"}) != 0U && (sample.width() > 1 || name != 0U))
         return std::nullopt;
     // "Id, Parent" lists edges.

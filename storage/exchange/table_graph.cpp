@@ -50,6 +50,12 @@ std::string_view nameIn(const ImportedGraph::Node& node)
     return node.content.find(keys::name()).value_or(ValueView()).text();
 }
 
+bool isTotalWord(std::string_view cell)
+{
+    const std::string word = asciiLower(cell.substr(0, cell.find(':')));
+    return word == "total" || word == "totals" || word == "grand total" || word == "sum";
+}
+
 class RowMapper {
 public:
     RowMapper(const Sheet& sheet, const TableMapping& mapping)
@@ -75,14 +81,19 @@ public:
         inferTypes();
         groupColumns();
         m_graph.edges.reserve(m_rows.size() * m_links.size());
+        constexpr size_t batchRows = 32;
+        std::vector<Uuid> keyHashes;
         std::vector<Index> nodeInColumn(m_mapping.columns.size());
         for (size_t at = 0; at < m_rows.size(); ++at) {
             if (at % 8192 == 0) {
                 SKEIN_TRY(progress.check());
                 progress.report(at, m_rows.size());
             }
+            if (at % batchRows == 0)
+                lookUpAhead(std::span(m_rows).subspan(at, std::min(batchRows, m_rows.size() - at)), keyHashes);
+            const Uuid* keyHash = &keyHashes[at % batchRows * m_entities.size()];
             for (const ColumnGroup& entity : m_entities)
-                nodeInColumn[entity.key] = addNode(m_rows[at], entity);
+                nodeInColumn[entity.key] = addNode(m_rows[at], entity, *keyHash++);
             for (size_t link = 0; link < m_links.size(); ++link) {
                 const LinkRule& rule = m_mapping.links[link];
                 addEdge(m_rows[at], m_links[link], rule.isDirected, nodeInColumn[rule.from], nodeInColumn[rule.to]);
@@ -112,6 +123,8 @@ private:
                                        : QObject::tr("The row has no source: column %1 is empty."))
                 .arg(inQuotes(m_mapping.columns[has(links[0].from) ? links[0].to : links[0].from].name));
         }
+        if (links.empty() && row + 1 == m_table.rowCount() && isTotalWord(m_table.cell(row, 0)))
+            return QObject::tr("The last row was taken to hold totals.");
         const auto repeatsHeader = [&](int column) {
             return m_table.cell(row, size_t(column)) == m_table.cell(m_header.row.value_or(0), size_t(column));
         };
@@ -267,13 +280,24 @@ private:
         packProperties(row, entity, keys::name());
     }
 
-    Index addNode(size_t row, const ColumnGroup& entity)
+    /// Keys are told apart by a 122-bit hash, which spares a trip to the text for each.
+    void lookUpAhead(std::span<const size_t> rows, std::vector<Uuid>& keyHashes) const
+    {
+        keyHashes.clear();
+        for (const size_t row : rows) {
+            for (const ColumnGroup& entity : m_entities)
+                m_nodeIndex.prefetch(keyHashes.emplace_back(Uuid::fromHash(m_table.cell(row, entity.key), 0)));
+        }
+        for (const Uuid& hash : keyHashes)
+            m_nodeIndex.prefetchLikely(hash);
+    }
+
+    Index addNode(size_t row, const ColumnGroup& entity, const Uuid& keyHash)
     {
         const std::string_view key = m_table.cell(row, entity.key);
         if (key.empty())
             return noIndex;
-        // Keys are told apart by a 122-bit hash, which spares a trip to the text for each.
-        const Index index = m_nodeIndex.add(Uuid::fromHash(key, 0));
+        const Index index = m_nodeIndex.add(keyHash);
         const bool isNew = index == m_graph.nodes.size();
         if (!isNew && entity.properties.empty() && entity.name == noColumn && entity.labelsOrType == noColumn &&
             entity.fixedLabelOrType.isEmpty())

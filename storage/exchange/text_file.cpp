@@ -110,7 +110,10 @@ Result<std::string> readTextFile(const QString& path, std::optional<size_t> limi
         if (isText())
             return std::move(text);
     }
-    return Error{ErrorCode::BadInput, notUnicodeMessage(), path, firstForeignLine(text).second};
+    const auto [line, number] = firstForeignLine(text);
+    const QString hasZero =
+        QObject::tr("The line has a zero byte, which UTF-8 text never does. The file may be damaged, or not text.");
+    return Error{ErrorCode::BadInput, isValidUtf8(line) ? hasZero : notUnicodeMessage(), path, number};
 }
 
 std::vector<EncodingChoice> encodingChoices(const Error& refusal)

@@ -7,6 +7,10 @@
 #include "sync/file_names.h"
 #include "sync/sync_roots.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace skein {
 namespace {
 
@@ -211,20 +215,16 @@ Result<Commit> FolderStore::commit(const Edit& edit, Name author, ProgressSpan p
                                         }),
                                         Origin{writer, author, 1, randomNumber() | 1, count}};
     SKEIN_LET(parts, transaction.encode(progress.part(0, 0.7)));
-    SKEIN_TRY(session.addTransaction(std::exchange(parts, {})));
+    SKEIN_TRY(m_graph.mergeIfSaved(
+        count, [&](size_t at) -> const Change& { return transaction.changes.changes()[at]; },
+        [&](size_t at) { return transaction.record(at); }, [&] { return session.addTransaction(std::move(parts)); }));
     m_partsMerged = session.state().parts.size();
     m_hasUnpublished = true;
-
-    PerKind<size_t> counts;
-    for (const Change& change : changes.changes())
-        ++counts[change.kind];
-    m_graph.withBuilder([&](GraphBuilder& builder) {
-        for (const Kind kind : allKinds)
-            builder.reserve(kind, counts[kind]);
-    });
-    m_graph.merge(
-        count, [&](size_t at) -> const Change& { return changes.changes()[at]; },
-        [&](size_t at) { return transaction.record(at); });
+#ifdef __GLIBC__
+    // Else the heap keeps what the encoded parts took, while publishing takes more.
+    if (count > 100'000)
+        malloc_trim(0);
+#endif
     return Commit{before, m_graph.publish(), std::move(changes), transaction.stamp};
 }
 

@@ -165,12 +165,15 @@ Status Journal::Session::append(uint32_t type, std::string label, std::string_vi
     return m_journal->apply(frame);
 }
 
-Status Journal::Session::addTransaction(const std::vector<EncodedPart>& parts)
+Status Journal::Session::addTransaction(std::vector<EncodedPart> parts)
 {
     const qint64 number = std::max(state().parts.empty() ? 0 : state().parts.back().number + 1, state().publishedUpTo);
-    std::string body;
-    std::string label = describeParts(number, parts, body);
-    return append(Transaction, std::move(label), body);
+    std::string label = describeParts(number, parts);
+    std::vector<std::string> body(parts.size());
+    std::transform(parts.begin(), parts.end(), body.begin(),
+                   [](EncodedPart& part) { return std::move(part.compressed); });
+    SKEIN_LET(frame, m_journal->m_log.appendPieces(Transaction, std::move(label), std::move(body)));
+    return m_journal->apply(frame);
 }
 
 Status Journal::Session::rewrite(const RecordRewrite& change, const Erasures& erasures, bool mergesFiles,

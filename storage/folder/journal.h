@@ -70,7 +70,7 @@ public:
     class Session {
     public:
         const State& state() const { return m_journal->m_state; }
-        Status addTransaction(const std::vector<EncodedPart>& parts);
+        Status addTransaction(std::vector<EncodedPart> parts);
         Status takeNewWriterId(const Device& device);
         Status beginPublishing(const PublishPlan& plan);
         Status finishPublishing();

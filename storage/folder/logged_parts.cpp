@@ -5,23 +5,26 @@
 
 namespace skein {
 
-std::string describeParts(qint64 firstNumber, const std::vector<EncodedPart>& parts, std::string& body)
+std::string describeParts(qint64 firstNumber, const std::vector<EncodedPart>& parts)
 {
     std::string label;
     packing::putNumber(label, uint64_t(firstNumber));
-    size_t bodySize = 0;
+
     for (const EncodedPart& part : parts) {
         packing::putBytes(label, part.place.directory());
         for (const uint64_t number :
              {uint64_t(part.compressed.size()), hashBytes(part.compressed), uint64_t(part.lineBytes)})
             packing::putNumber(label, number);
-        bodySize += part.compressed.size();
     }
+    return label;
+}
+
+std::string describeParts(qint64 firstNumber, const std::vector<EncodedPart>& parts, std::string& body)
+{
     body.clear();
-    body.reserve(bodySize);
     for (const EncodedPart& part : parts)
         body += part.compressed;
-    return label;
+    return describeParts(firstNumber, parts);
 }
 
 std::vector<JournalPart> partsDescribedBy(LabelReader& label, qint64 bodyOffset)

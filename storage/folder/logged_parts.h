@@ -27,6 +27,7 @@ struct EncodedPart {
 
 /// The label of a frame that holds the parts, which become `body`.
 std::string describeParts(qint64 firstNumber, const std::vector<EncodedPart>& parts, std::string& body);
+std::string describeParts(qint64 firstNumber, const std::vector<EncodedPart>& parts);
 std::vector<JournalPart> partsDescribedBy(LabelReader& label, qint64 bodyOffset);
 /// Appends a part's lines to `out`.
 Status readPart(const FrameLog& log, const JournalPart& part, std::string& out);

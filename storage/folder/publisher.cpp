@@ -185,7 +185,8 @@ Status Publisher::writeSource(const Source& source, std::string& lines, bool may
     };
     lines.clear();
     if (const Piece& whole = source.pieces.front(); whole.name.shard == everyShard) {
-        lines.reserve(whole.size);
+        // Room for the largest at once, since growing for each slightly larger bundle would double the buffer.
+        lines.reserve(whole.size > largestBundle / 16 ? std::max(whole.size, largestBundle) : whole.size);
         for (const JournalPart& part : source.parts)
             SKEIN_TRY(m_journal.readLines(part, lines));
         return write(whole, lines);

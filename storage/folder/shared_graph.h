@@ -6,6 +6,7 @@
 #include "storage/graph/version_set.h"
 
 #include <mutex>
+#include <thread>
 
 namespace skein {
 
@@ -19,19 +20,35 @@ public:
     template <class RecordAt, class ChangeAt>
     size_t merge(size_t count, const ChangeAt& changeAt, const RecordAt& recordAt, VersionSet* merged = nullptr)
     {
-        constexpr size_t lookAhead = 12;
         const std::lock_guard lock(m_builderMutex);
-        size_t added = 0;
-        for (size_t position = 0; position < count; ++position) {
-            if (position + lookAhead < count)
-                m_builder.prefetch(changeAt(position + lookAhead), changeAt(position + lookAhead / 2));
-            const auto [version, isNew] =
-                erasures.cutOffs.empty() ? m_builder.add(recordAt(position)) : addErased(recordAt(position));
-            added += isNew;
-            if (merged)
-                merged->add(changeAt(position).kind, version);
+        return add(count, changeAt, recordAt, merged);
+    }
+
+    /// Merges the records if `save` succeeds. Many are merged while it waits for the disk, and taken back if it fails.
+    template <class RecordAt, class ChangeAt, class Save>
+    Status mergeIfSaved(size_t count, const ChangeAt& changeAt, const RecordAt& recordAt, const Save& save)
+    {
+        constexpr size_t fewestOverlapped = 20'000;
+        if (count < fewestOverlapped) {
+            SKEIN_TRY(save());
+            merge(count, changeAt, recordAt);
+            return {};
         }
-        return added;
+        const std::lock_guard lock(m_builderMutex);
+        m_builder.snapshot(); // so that the copy below shares only blocks that are no longer written
+        GraphBuilder before = m_builder;
+        Status saved;
+        std::thread saver([&] { saved = save(); });
+        PerKind<size_t> counts;
+        for (size_t position = 0; position < count; ++position)
+            ++counts[changeAt(position).kind];
+        for (const Kind kind : allKinds)
+            m_builder.reserve(kind, counts[kind]);
+        add(count, changeAt, recordAt, nullptr);
+        saver.join();
+        if (!saved)
+            m_builder = std::move(before);
+        return saved;
     }
 
     size_t merge(const RecordBatch& batch, VersionSet* merged = nullptr)
@@ -63,6 +80,24 @@ public:
     }
 
 private:
+    template <class RecordAt, class ChangeAt>
+    size_t add(size_t count, const ChangeAt& changeAt, const RecordAt& recordAt, VersionSet* merged)
+    {
+        constexpr size_t lookAhead = 12;
+
+        size_t added = 0;
+        for (size_t position = 0; position < count; ++position) {
+            if (position + lookAhead < count)
+                m_builder.prefetch(changeAt(position + lookAhead), changeAt(position + lookAhead / 2));
+            const auto [version, isNew] =
+                erasures.cutOffs.empty() ? m_builder.add(recordAt(position)) : addErased(recordAt(position));
+            added += isNew;
+            if (merged)
+                merged->add(changeAt(position).kind, version);
+        }
+        return added;
+    }
+
     GraphBuilder::Added addErased(Record record)
     {
         erasures.apply(record);

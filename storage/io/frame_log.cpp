@@ -4,6 +4,9 @@
 #include "storage/graph/uuid.h"
 #include "storage/wording.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 namespace skein {
 namespace {
 
@@ -26,13 +29,21 @@ struct FrameHeader {
     }
 };
 
-FrameHeader appendFrame(std::string& out, qint64 offset, uint32_t type, std::string_view label, std::string_view body)
+/// All of a frame but its body.
+FrameHeader appendFrameHead(std::string& out, qint64 offset, uint32_t type, std::string_view label,
+                            std::span<const std::string> body)
 {
-    FrameHeader header{.type = type, .labelSize = label.size(), .bodySize = body.size()};
+    FrameHeader header{.type = type, .labelSize = label.size(), .bodySize = 0};
+    XXH3_state_t hash;
+    XXH3_64bits_reset(&hash);
+    for (const std::string& piece : body) {
+        XXH3_64bits_update(&hash, piece.data(), piece.size());
+        header.bodySize += piece.size();
+    }
     header.labelHash = hashBytes(label);
-    header.bodyHash = hashBytes(body);
+    header.bodyHash = XXH3_64bits_digest(&hash); // as hashBytes() of the whole
     header.checksum = header.computeChecksum(offset);
-    out.append(packing::bytesOf(header)).append(label).append(body);
+    out.append(packing::bytesOf(header)).append(label);
     return header;
 }
 
@@ -125,11 +136,24 @@ Result<std::vector<FrameLog::Frame>> FrameLog::catchUp()
 
 Result<FrameLog::Frame> FrameLog::append(uint32_t type, std::string label, std::string_view body)
 {
+    return appendPieces(type, std::move(label), std::vector<std::string>(1, std::string(body)));
+}
+
+Result<FrameLog::Frame> FrameLog::appendPieces(uint32_t type, std::string label, std::vector<std::string> body)
+{
     SKEIN_TRY(cutTornTail());
     std::string bytes;
-    const FrameHeader header = appendFrame(bytes, m_end, type, label, body);
+    const FrameHeader header = appendFrameHead(bytes, m_end, type, label, body);
+    const size_t frameSize = bytes.size() + header.bodySize;
 
-    Status written = m_files.write(m_path, bytes, FileSystem::WriteMode::Append);
+    // Until the last write, the frame is a torn tail like any other.
+    constexpr size_t bytesInWrite = 8 << 20;
+    Status written;
+    for (auto piece = body.begin(); written && (piece != body.end() || !bytes.empty()); bytes.clear()) {
+        for (; piece != body.end() && bytes.size() < bytesInWrite; ++piece)
+            bytes += std::exchange(*piece, {});
+        written = m_files.write(m_path, bytes, FileSystem::WriteMode::Append);
+    }
     if (written && m_end == 0)
         written = m_files.syncDirectory(parentOf(m_path));
     if (!written) {
@@ -138,8 +162,8 @@ Result<FrameLog::Frame> FrameLog::append(uint32_t type, std::string label, std::
     }
     m_lastOffset = m_end;
     m_lastHeader = packing::bytesOf(header);
-    m_fileSize = m_end += qint64(bytes.size());
-    return Frame{type, std::move(label), m_end - qint64(body.size()), body.size(), header.bodyHash};
+    m_fileSize = m_end += qint64(frameSize);
+    return Frame{type, std::move(label), m_end - qint64(header.bodySize), header.bodySize, header.bodyHash};
 }
 
 Status FrameLog::checkUnchanged() const
@@ -159,14 +183,15 @@ Status FrameLog::rewrite(const std::function<Status(Frame&, std::string&)>& chan
     SKEIN_LET(frames, old.catchUp());
     // Padding of a random length, so that no frame stays at its old offset.
     std::string bytes;
-    appendFrame(bytes, 0, padding, std::string(1 + randomNumber() % 4096, ' '), {});
+    appendFrameHead(bytes, 0, padding, std::string(1 + randomNumber() % 4096, ' '), {});
     for (Frame& frame : frames) {
         SKEIN_LET(body, frame.bodySize > 0 ? old.body(frame) : std::string());
         SKEIN_TRY(change(frame, body));
-        appendFrame(bytes, qint64(bytes.size()), frame.type, frame.label, body);
+        appendFrameHead(bytes, qint64(bytes.size()), frame.type, frame.label, {&body, 1});
+        bytes += body;
     }
     const Frame added = last ? last() : Frame();
-    appendFrame(bytes, qint64(bytes.size()), added.type, added.label, {});
+    appendFrameHead(bytes, qint64(bytes.size()), added.type, added.label, {});
     return m_files.writeWhole(m_path, bytes, true);
 }
 

@@ -25,6 +25,8 @@ public:
     Result<std::vector<Frame>> catchUp();
     /// Durable on success. On failure the frame is absent.
     Result<Frame> append(uint32_t type, std::string label, std::string_view body = {});
+    /// The same for a large body, whose pieces are freed as they are written.
+    Result<Frame> appendPieces(uint32_t type, std::string label, std::vector<std::string> body);
     /// Fails if the bytes do not have that hash.
     Result<std::string> read(qint64 offset, size_t size, uint64_t hash) const;
     Result<std::string> body(const Frame& frame) const

@@ -140,6 +140,34 @@ void appendProperties(std::string& out, ContentView content)
     out += '}';
 }
 
+void RecentProperties::append(std::string& out, ContentView content)
+{
+    constexpr size_t longestRemembered = 64;
+    size_t position = 0;
+    for (const auto& [key, value] : content) {
+        Spelled& spelled = position < m_byPosition.size() ? m_byPosition[position] : m_byPosition.emplace_back();
+        if (spelled.opening.empty() || spelled.key != key) {
+            spelled.key = key;
+            spelled.opening = position == 0 ? "{" : ",";
+            appendString(spelled.opening, key.text());
+            spelled.opening += ':';
+        }
+        ++position;
+        out += spelled.opening;
+        if (value.kind() < ValueKind::Text || value.packed().size() > longestRemembered) {
+            appendValue(out, value);
+            continue;
+        }
+        if (spelled.packedValue != value.packed()) {
+            spelled.packedValue = value.packed();
+            spelled.value.clear();
+            appendValue(spelled.value, value);
+        }
+        out += spelled.value;
+    }
+    out += position == 0 ? "{}" : "}";
+}
+
 std::string toText(ValueView value)
 {
     std::string text;

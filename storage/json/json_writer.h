@@ -11,6 +11,21 @@ void appendValue(std::string& out, ValueView value);
 void appendLabels(std::string& out, ContentView content);
 void appendProperties(std::string& out, ContentView content);
 
+/// appendProperties(), faster where one element after another has the same keys and some of the same text.
+class RecentProperties {
+public:
+    void append(std::string& out, ContentView content);
+
+private:
+    struct Spelled {
+        Name key;
+        std::string opening;
+        std::string packedValue;
+        std::string value;
+    };
+    std::vector<Spelled> m_byPosition;
+};
+
 std::string toText(ValueView value);
 
 } // namespace skein::json

@@ -103,7 +103,7 @@ void RecordWriter::appendFormatFields(std::string& out, const Record& record)
         appendUuidField(out, R"(,"to":")", change.to);
     }
     out += R"(,"props":)";
-    json::appendProperties(out, change.content);
+    m_properties.append(out, change.content);
 }
 
 void RecordWriter::append(std::string& out, const Record& record)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "storage/graph/element.h"
+#include "storage/json/json_writer.h"
 #include "storage/json/line_parser.h"
 
 /// Records as the lines of a graph-ted-db folder.
@@ -36,6 +37,7 @@ private:
     std::optional<Record> m_spelled;
     std::string m_clockFields;
     std::string m_transactionFields;
+    json::RecentProperties m_properties;
 };
 
 /// The record as the Python library would write it again, which settles ties between equal stamps.

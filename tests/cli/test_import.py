@@ -138,12 +138,12 @@ def test_enron_email(skein, store, shared):
     assert f"{125_409 - 46_445:,} rows are identical" in done.stderr
     told = int(re.search(r"writes about (\d+) MB", done.stderr)[1])
     assert told == pytest.approx(sum(file.stat().st_size for file in store.rglob("*.jsonl")) / 1e6, rel=0.15)
-    edges = [one for one in skein.dump(store) if one["kind"] == "edge"]
-    pairs = Counter((edge["from"], edge["to"]) for edge in edges)
+    pattern = r'"from":"(\d+)","to":"(\d+)","props":{"time":{"\$instant":"(\d{4})[^}]*},"reciptype":"(\w+)"'
+    starts, ends, years, kinds = zip(*re.findall(pattern, skein.run("dump", store).stdout), strict=True)
+    pairs = Counter(zip(starts, ends, strict=True))
     assert (len(pairs), pairs["178", "178"], sum(n for (a, b), n in pairs.items() if a == b)) == (3_129, 10_082, 16_483)
-    assert Counter(edge["props"]["reciptype"] for edge in edges) == {"to": 81_023, "cc": 22_193, "bcc": 22_193}
-    years = Counter(int(edge["props"]["time"]["$instant"][:4]) for edge in edges)
-    assert years == {1979: 174, 1998: 82, 1999: 3_715, 2000: 44_059, 2001: 68_888, 2002: 8_491}
+    assert Counter(kinds) == {"to": 81_023, "cc": 22_193, "bcc": 22_193}
+    assert Counter(map(int, years)) == {1979: 174, 1998: 82, 1999: 3_715, 2000: 44_059, 2001: 68_888, 2002: 8_491}
     assert skein.json("import", rows, "--into", store)["edges_already_there"] == 125_409
 
 
@@ -166,6 +166,8 @@ def test_enron_email(skein, store, shared):
             [{"$decimal": n} for n in ("-1200.50", "-3.00", "1.2E+03")],
         ),
         ("Sum", ["1 200,50 kr"], [], [{"$decimal": "1200.50"}]),
+        ("Sum", ["17.10-"], [], [{"$decimal": "-17.10"}]),
+        ("Born", ["26076"], [], [{"$date": "1971-05-23"}]),
         ("Sum", ["5 kg", "7%"], [], ["5 kg", "7%"]),
     ],
 )
@@ -204,6 +206,11 @@ def test_gephi_tables_are_joined_by_id_or_name(skein, store, tmp_path):
     edges = {(one["from"], one["to"]): one["props"] for one in elements if "from" in one}
     assert edges == {("1", "2"): {"$directed": False}, ("2", "Cy"): {}}
     assert "line 3, matches no single row" in report["warnings"][0]
+
+
+def test_a_table_of_nodes_is_known_in_any_order_and_its_totals_are_no_node(imported):
+    report, elements = imported(b"Staff,Name,Id\n5,Hale,007\n6,Iris,8\nTotal,,11\n")
+    assert sorted(one["id"] for one in elements) == ["007", "8"] and report["rejected"][0]["line"] == 4
 
 
 MAPPING = {

@@ -25,6 +25,35 @@ class FaultTest : public QObject {
     }
 
 private slots:
+    void aLargeTransactionThatIsNotSavedLeavesNoTrace()
+    {
+        const Sandbox box;
+        save(*box.create(), sketch("a>b"));
+        FaultFileSystem files;
+        Device device = box.device();
+        device.files = &files;
+        const auto store = must(Store::open(box.path("case"), {device}));
+        const auto large = [] {
+            // Text that does not compress, so that the journal takes several writes.
+            ChangeSet changes;
+            std::string text;
+            for (uint64_t node = 0; node < 20'000; ++node) {
+                text.clear();
+                while (text.size() < 500)
+                    text += toHex(hashBytes(text, node));
+                changes.putNode(std::to_string(node), Content().set(Name("text"), Value::text(text)));
+            }
+            return changes;
+        };
+        files.arm(Fault::ShortWrite, 1);
+        QVERIFY(!store->commit(large()));
+        files.disarm();
+        QCOMPARE(ids(*save(*store, sketch("b>c")).after), "a b c");
+        must(store->commit(large()));
+        QCOMPARE(dump(*box.open()->snapshot()), dump(*store->snapshot()));
+        QCOMPARE(store->snapshot()->count(Kind::Node), 20'003U);
+    }
+
     void acknowledgedWorkSurvivesWhole_data()
     {
         QTest::addColumn<int>("version");

@@ -271,7 +271,7 @@ void CanvasView::updateEmptyState()
                               tr("The graph's files are not all on this device. The Sync panel says why."));
     } else if (graph.count(Kind::Node) == 0) {
         m_emptyState->present("graph", tr("This graph is empty"),
-                              tr("Double-click anywhere to add a node, or drop a CSV file here."), tr("Add a Node"),
+                              tr("Double-click anywhere to add a node, or drop a spreadsheet here."), tr("Add a Node"),
                               [this] { emit addRequested(); });
     } else if (layout.isHeldBack() && !hasPicture) {
         m_emptyState->present("search", tr("Start from a search or the tables"),

@@ -29,7 +29,7 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
     const std::initializer_list<std::tuple<const char*, QString, QString>> ways = {
         {"file.open", tr("Open a graph"), tr("A folder on this device, in OneDrive or the like")},
         {"file.openFile", tr("Open an fgraph file"), tr("Facts and their history in one file")},
-        {"file.import", tr("Import a spreadsheet"), tr("A CSV file with one connection in each row")},
+        {"file.import", tr("Import a spreadsheet"), tr("A CSV or Excel file, or a graph from another program")},
         {"file.new", tr("Start a new graph"), tr("An empty folder of your own")},
         {"file.sample", tr("Explore the sample"), tr("An invented case about a harbour contract")}};
     for (const auto& [id, title, detail] : ways)
@@ -52,7 +52,7 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
     inner->addLayout(heading);
     inner->addSpacing(28);
     inner->addLayout(columns, 1);
-    inner->addWidget(plainLabel(tr("You can also drop a graph or a CSV file anywhere on this window."), "faint"));
+    inner->addWidget(plainLabel(tr("You can also drop a graph or a spreadsheet anywhere on this window."), "faint"));
     (new QGridLayout(this))->addWidget(page);
 
     // One click or Enter, whichever the platform takes for activation, and never both.
