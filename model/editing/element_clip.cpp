@@ -2,6 +2,7 @@
 
 #include "model/pins.h"
 #include "storage/exchange/element_lines.h"
+#include "storage/exchange/provenance.h"
 
 #include <QDataStream>
 #include <QIODevice>
@@ -72,6 +73,7 @@ Result<ChangeSet> pasteElements(const Snapshot& graph, const QByteArray& clip, P
     absl::flat_hash_map<Uuid, Uuid, UuidHash> newIds;
     const auto idOf = [&](const Uuid& id) { return newIds.contains(id) ? newIds[id] : id; };
     qsizetype nodes = 0;
+    std::string packed;
     for (Change change : chosen.changes.changes()) {
         if (change.kind == Kind::Vector) {
             change.id = Change::vectorOf(idOf(change.from), change.type).id;
@@ -79,6 +81,8 @@ Result<ChangeSet> pasteElements(const Snapshot& graph, const QByteArray& clip, P
             const Uuid fresh = newIds[change.id] = Uuid::random();
             change.id = fresh;
             change.key = {};
+            // A copy is the user's own, which no update of the original's file may remove.
+            change.content = packWithoutProvenance(packed, change.content);
         }
         change.from = idOf(change.from);
         change.to = idOf(change.to);

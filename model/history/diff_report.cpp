@@ -2,6 +2,7 @@
 
 #include "model/display_text.h"
 #include "model/editing/text_diff.h"
+#include "storage/exchange/provenance.h"
 #include "storage/io/file_system.h"
 
 namespace skein {
@@ -33,7 +34,7 @@ QString sideBySide(const Snapshot& graph, const Fields& left, const Fields& righ
     std::vector<Name> shown = right.differencesFrom(left);
     const size_t differing = shown.size();
     for (const auto& [field, value] : right.all()) {
-        if (left[field] == value)
+        if (left[field] == value && !isProvenanceKey(field))
             shown.push_back(field);
     }
     for (size_t row = 0; row < shown.size(); ++row) {

@@ -167,9 +167,10 @@ private:
         if (rivals.disagreement && rivals.isAmbiguous() && !settledBySeparator && !isTold) {
             const QString doubt =
                 asDates
-                    ? QObject::tr("Column %1 was kept as text: %2 on line %3 could have the day or the month first.")
+                    ? QObject::tr("Column %1 was kept as text: %2 on line %3 could have the day or the month first. "
+                                  "Say which with --dates.")
                     : QObject::tr("Column %1 was kept as text: the mark in %2 on line %3 could be for decimals or for "
-                                  "thousands.");
+                                  "thousands. Say which with --decimal.");
             return {.warning = doubt.arg(inQuotes(m_name), inQuotes(rivals.disagreement->cell),
                                          QString::number(rivals.disagreement->line)),
                     .doubt = rivals.disagreement};

@@ -17,18 +17,6 @@ const ProvenanceKeys& provenanceKeys()
     return names;
 }
 
-ContentView packWithoutProvenance(std::string& out, ContentView content)
-{
-    out.assign(content.packed().data(), content.forEachLabel([](Name) {}));
-    for (const Property& property : content) {
-        if (!isProvenanceKey(property.key)) {
-            packing::putKey(out, property.key);
-            out += property.value.packed();
-        }
-    }
-    return ContentView(out);
-}
-
 } // namespace
 
 bool isProvenanceKey(Name key)
@@ -93,6 +81,18 @@ bool isSameButForProvenance(Change a, Change b)
     a.content = packWithoutProvenance(first, a.content);
     b.content = packWithoutProvenance(second, b.content);
     return a.isSameAs(b);
+}
+
+ContentView packWithoutProvenance(std::string& out, ContentView content)
+{
+    out.assign(content.packed().data(), content.forEachLabel([](Name) {}));
+    for (const Property& property : content) {
+        if (!isProvenanceKey(property.key)) {
+            packing::putKey(out, property.key);
+            out += property.value.packed();
+        }
+    }
+    return ContentView(out);
 }
 
 } // namespace skein

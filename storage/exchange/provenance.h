@@ -32,6 +32,8 @@ private:
     std::string m_packed;
 };
 
+/// The result points into `out`.
+ContentView packWithoutProvenance(std::string& out, ContentView content);
 bool isSameButForProvenance(Change a, Change b);
 
 } // namespace skein

@@ -3,6 +3,7 @@
 #include "model/history/conflicts.h"
 #include "model/import/import_preview.h"
 
+#include "model/editing/element_clip.h"
 #include "model/table/table_column.h"
 #include "tests/support/imports.h"
 
@@ -132,6 +133,15 @@ private slots:
         QVERIFY(one.import("february.csv", "Id,Source,Target,Sum\n1,a,b,6\n").changesNothing());
         one.import("january.csv", "Id,Source,Target,Sum\n1,a,b,7\n", Update);
         QCOMPARE(one.edges(), "a>b:6 a>b:7");
+    }
+
+    void aPastedCopyIsNoPartOfTheImport()
+    {
+        const Case one;
+        one.pay("a.csv", "a,b,1");
+        const SnapshotPtr graph = one.store->snapshot();
+        save(*one.store, must(pasteElements(*graph, clipElements(*graph, Selection::allOf(*graph), nullptr), {})));
+        QVERIFY(one.pay("a.csv", "a,b,1", Update).changesNothing());
     }
 
     void newRowsFollowAMerge()

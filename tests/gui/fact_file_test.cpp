@@ -25,12 +25,6 @@ class FactFileTest : public QObject {
     {
         bench.document().select(bench.graph().find(Kind::Node, node));
     }
-    static void chooseFile(const Workbench& bench, const char* dialogName, const QString& path)
-    {
-        auto& dialog = bench.find<QFileDialog>(dialogName);
-        dialog.findChild<QLineEdit*>("fileNameEdit")->setText(bench.box.path(path));
-        static_cast<QDialog&>(dialog).accept();
-    }
     static void pressAndReopen(const Workbench& bench, const QString& button)
     {
         const auto before = bench.document().store();
@@ -152,16 +146,16 @@ private slots:
         openSample(bench);
         const QString original = dump(bench.graph());
         bench.trigger("facts.backup");
-        chooseFile(bench, "saveDialog", "backup.fgraph");
+        bench.chooseFile("saveDialog", "backup.fgraph");
         QTRY_VERIFY(QFile::exists(bench.box.path("backup.fgraph")));
         QCOMPARE(dump(*bench.box.open("backup.fgraph")->snapshot()), original);
         bench.trigger("facts.snapshot");
-        chooseFile(bench, "saveDialog", "saved.ndjson");
+        bench.chooseFile("saveDialog", "saved.ndjson");
         QTRY_COMPARE(bench.box.read("saved.ndjson"),
                      bench.box.read(sharedPath("stores/fgraph-harbour/snapshot.ndjson")));
         bench.trigger("facts.restore");
-        chooseFile(bench, "openDialog", "saved.ndjson");
-        chooseFile(bench, "saveDialog", "restored.fgraph");
+        bench.chooseFile("openDialog", "saved.ndjson");
+        bench.chooseFile("saveDialog", "restored.fgraph");
         QTRY_COMPARE(bench.document().info().name, "restored");
         QCOMPARE(dump(bench.graph()), original);
     }

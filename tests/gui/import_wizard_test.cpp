@@ -3,7 +3,7 @@
 #include "tests/support/imports.h"
 
 #include <QComboBox>
-#include <QFileDialog>
+
 #include <QTabBar>
 
 namespace skein::test {
@@ -78,7 +78,7 @@ private slots:
         start(bench, "long.csv",
               "Source,Target,Day\n" + QByteArray("a,b,01/02/2024\n").repeated(30'000) + "a,c,01/13/2024\n");
         bench.press("Next");
-        QVERIFY(textOf(bench, "importSize").contains("13 MB"));
+        QVERIFY(textOf(bench, "importSize").contains("about 12 MB"));
         QVERIFY(!bench.dialogText("importDialog").contains("kept as text"));
         bench.press("Cancel");
         QVERIFY(!bench.document().isOpen());

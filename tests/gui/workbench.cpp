@@ -6,6 +6,7 @@
 #include <QAbstractItemView>
 #include <QDropEvent>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMimeData>
 #include <QPlainTextEdit>
 #include <QSettings>
@@ -108,6 +109,13 @@ void Workbench::press(const QString& text) const
         },
         text);
     found->click();
+}
+
+void Workbench::chooseFile(const char* dialogName, const QString& path) const
+{
+    auto& dialog = find<QDialog>(dialogName);
+    dialog.findChild<QLineEdit*>("fileNameEdit")->setText(box.path(path));
+    dialog.accept();
 }
 
 QString Workbench::banner(const QString& topic) const

@@ -31,6 +31,8 @@ public:
     bool isShowing(const char* name) const { return shown(name) != nullptr; }
     /// Clicks the visible button with that text.
     void press(const QString& text) const;
+    /// Answers the file dialog of that name with a path in the sandbox.
+    void chooseFile(const char* dialogName, const QString& path) const;
     QString banner(const QString& topic) const;
     /// Every row of a list or table, with its cells joined by bars.
     QStringList rows(const char* name) const;

@@ -60,7 +60,7 @@ void ColumnTable::present(const Sheet& sheet, const SheetSurvey& survey, TableMa
     const size_t first = survey.header.firstDataRow;
     for (size_t row = first; row < std::min(sheet.table.rowCount(), first + mostRows); ++row)
         rows << QString::number(sheet.table.line(row));
-    if (m_sheet != &sheet || rows.size() != rowCount() || survey.header.names.size() != columnCount())
+    if (m_mapping != &mapping || rows.size() != rowCount() || survey.header.names.size() != columnCount())
         forget();
     m_sheet = &sheet;
     m_survey = &survey;

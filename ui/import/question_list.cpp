@@ -54,8 +54,14 @@ void QuestionList::ask(const std::vector<Question>& questions)
     QStringList asked;
     for (const Question& question : questions)
         asked << question.text << question.answers;
-    if (std::exchange(m_asked, asked) == asked)
+    if (std::exchange(m_asked, asked) == asked) {
+        for (size_t at = 0; at < questions.size(); ++at) {
+            const auto buttons = m_content->layout()->itemAt(int(at))->widget()->findChildren<QRadioButton*>();
+            if (QRadioButton* chosen = buttons.value(questions[at].chosen.value_or(-1)))
+                chosen->setChecked(true);
+        }
         return;
+    }
     if (m_content) {
         m_content->hide();
         m_content->deleteLater();
