@@ -183,8 +183,9 @@ Status runImport(CommandLine& commands, const ImportArguments& arguments)
         return CommandLine::printJson(importJson(report));
     for (const QString& line : report.details())
         CommandLine::tell(line);
-    return CommandLine::printLine((arguments.isDryRun ? QObject::tr("A dry run; nothing was written. ") : QString()) +
-                                  report.summary());
+    return CommandLine::printLine(arguments.isDryRun
+                                      ? QObject::tr("Nothing was written. Without --dry-run: %1").arg(report.forecast())
+                                      : report.summary());
 }
 
 } // namespace

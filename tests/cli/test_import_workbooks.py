@@ -129,3 +129,18 @@ def test_a_bad_workbook_is_refused_without_a_trace(skein, path, tmp_path, spoil,
     message = skein.run("import", path, "--into", tmp_path / "store", status=1).stderr
     assert "book.xlsx" in message and cause in message
     assert not (tmp_path / "store").exists()
+
+
+def test_shared_text_as_excel_saves_it(imported, path):
+    workbook(Sheet=EDGES).save(path)
+    relation = '<Relationship Id="{}" Type="http://example.org/relationships/{}" Target="{}"/>'.format
+    relations = relation("rId1", "worksheet", "worksheets/sheet1.xml") + relation(
+        "x", "sharedStrings", "../xl/text.xml"
+    )
+    replace_part(path, "xl/_rels/workbook.xml.rels", f"<Relationships>{relations}</Relationships>")
+    texts = ["<t>From</t>", "<t/>", "<t>To</t>", "<r><t>R&amp;</t></r><r><t>D_x0008_</t></r>", "<t>007</t>"]
+    replace_part(path, "xl/text.xml", "<sst>" + "".join(f"<si>{text}</si>" for text in texts) + "</sst>")
+    row = '<row r="{0}"><c r="B{0}" t="s"><v>{1}</v></c><c r="D{0}" t="s"><v>{2}</v></c></row>'.format
+    replace_part(path, SHEET, f"<worksheet><sheetData>{row(1, 0, 2)}{row(2, 3, 4)}</sheetData></worksheet>")
+    edge = imported(None)[1][-1]
+    assert (edge["from"], edge["to"]) == ("R&D\b", "007")

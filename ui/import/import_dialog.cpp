@@ -34,8 +34,7 @@ ImportDialog::ImportDialog(QWidget* parent, const QStringList& paths, const Snap
     if (!std::all_of(paths.begin(), paths.end(), isGraphFile)) {
         m_mapping = new MappingPage(paths);
         m_pages->addWidget(m_mapping);
-        // Else Cancel would have the focus while Next is waiting, and Enter would press it.
-        m_mapping->setFocus();
+
         connect(m_mapping, &MappingPage::changed, this, &ImportDialog::refresh);
     }
     m_pages->addWidget(m_review);
@@ -53,7 +52,9 @@ ImportDialog::ImportDialog(QWidget* parent, const QStringList& paths, const Snap
     m_ticker.setInterval(100);
     connect(&m_ticker, &QTimer::timeout, this, &ImportDialog::refresh);
     resize(QSize(1040, 700).boundedTo(screen()->availableSize() - QSize(40, 60)));
-    if (!m_mapping)
+    if (m_mapping)
+        m_mapping->setFocus();
+    else
         startReview();
     refresh();
 }

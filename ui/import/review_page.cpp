@@ -25,7 +25,9 @@ ReviewPage::ReviewPage(const QString& suggestedName, SnapshotPtr openGraph, cons
                                 [this] {
                                     askToSaveRejectedRows(*this, {m_preview, &m_preview->report});
                                 })),
-      m_sketch(new GraphSketch("importSketch")), m_changes(new LazyList("importChanges", tr("Changes")))
+      m_sketch(new GraphSketch("importSketch")),
+      m_excerptNote(plainLabel(tr("The picture shows only the first of them."), "faint")),
+      m_changes(new LazyList("importChanges", tr("Changes")))
 {
     auto* intoOpen = new QRadioButton(tr("Add to %1").arg(withoutMnemonics(inQuotes(openName))));
     (m_openGraph ? intoOpen : m_intoNew)->setChecked(true);
@@ -56,6 +58,7 @@ ReviewPage::ReviewPage(const QString& suggestedName, SnapshotPtr openGraph, cons
     showing->addWidget(m_forecast);
     showing->addWidget(m_problem);
     showing->addWidget(m_sketch, 3);
+    showing->addWidget(m_excerptNote);
     showing->addWidget(m_changes, 2);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
@@ -203,6 +206,11 @@ void ReviewPage::present(std::shared_ptr<const ImportPreview> preview)
     m_sketch->present(m_preview ? m_preview->excerpt : nullptr, diff != nullptr);
     m_changes->setRows(diff ? diff->elements.size() : 0,
                        [diff](size_t row) { return diffRowFor(*diff, diff->elements[row]); });
+    const auto drawn = [](const Tally& tally) {
+        return tally(Mark::Added, Kind::Node) + tally(Mark::Added, Kind::Edge) + tally.of(Mark::Changed) +
+               tally.of(Mark::Removed);
+    };
+    m_excerptNote->setVisible(m_preview && drawn(m_preview->excerpt->tally) < drawn(report.tally));
     m_changes->setVisible(diff && !diff->elements.empty());
     emit changed();
 }

@@ -64,6 +64,7 @@ private:
     QPlainTextEdit* m_details;
     QPushButton* m_saveRejected;
     GraphSketch* m_sketch;
+    QLabel* m_excerptNote;
     LazyList* m_changes;
     Job m_job;
 };
