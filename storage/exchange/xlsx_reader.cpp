@@ -97,7 +97,7 @@ public:
 private:
     void endElement(std::string_view name) override
     {
-        constexpr size_t stringsOfStart = 30'000;
+        constexpr size_t stringsOfStart = 10'000;
         CellTextReader::endElement(name);
         if (name == "si")
             m_book.strings.push_back(m_book.bytes.keep(takeText()));

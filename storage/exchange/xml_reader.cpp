@@ -105,9 +105,10 @@ Status XmlReader::read(const ByteSource& source, const QString& path)
 
     constexpr int pieceSize = 128 << 10;
     size_t given = 0;
+    size_t parsed = 0;
     for (bool isLast = false; !isLast && !m_hasEnded;) {
         auto* buffer = static_cast<char*>(XML_GetBuffer(parser, pieceSize));
-        if (!buffer || given - size_t(std::max<XML_Index>(XML_GetCurrentByteIndex(parser), 0)) > limits::lineBytes) {
+        if (!buffer || given - parsed > limits::lineBytes) {
             return Error{ErrorCode::TooLarge,
                          QObject::tr("One XML tag is longer than the limit of %1 MiB.").arg(limits::lineBytes >> 20),
                          path, line()};
@@ -117,6 +118,8 @@ Status XmlReader::read(const ByteSource& source, const QString& path)
         isLast = count == 0;
         if (XML_ParseBuffer(parser, int(count), isLast) == XML_STATUS_ERROR && !m_hasEnded)
             return Error{ErrorCode::BadInput, xmlProblem(XML_GetErrorCode(parser)), path, line()};
+        // Asked here, since expat forgets its place when it hands out the next buffer.
+        parsed = std::max(parsed, size_t(std::max<XML_Index>(XML_GetCurrentByteIndex(parser), 0)));
     }
     if (m_failure)
         return Error{m_failure->code, m_failure->message, path, m_failure->line};

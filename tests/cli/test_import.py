@@ -271,3 +271,9 @@ def test_an_update_from_the_command_line(skein, imported, tmp_path, store_format
     assert (report["edges_added"], report["edges_removed"], report["nodes_removed"]) == (1, 1, 1)
     assert sorted(one["id"] for one in elements if one["kind"] == "node") == ["b", "d"]
     assert imported(b"Source,Target\na,b\nb,c\n", "--update")[0]["edges_added"] == 1
+
+
+def test_an_xml_file_may_be_longer_than_one_tag_may(skein, store, tmp_path):
+    padding = f"<!--{'x' * 1000}-->" * 70_000
+    (tmp_path / "long.graphml").write_text(f'<graphml><graph>{padding}<node id="a"/></graph></graphml>')
+    assert skein.json("import", tmp_path / "long.graphml", "--into", store)["nodes_added"] == 1
