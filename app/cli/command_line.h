@@ -26,6 +26,8 @@ public:
     Command& optional(const char* name, std::string& target, const char* help, std::vector<std::string> choices = {});
     Command& optional(const char* name, std::vector<std::string>& target, const char* help);
     Command& optional(const char* name, std::optional<uint64_t>& target, const char* help);
+    /// An option that may be given several times, with one value each.
+    Command& repeated(const char* name, std::vector<std::string>& target, const char* help);
     Command& flag(const char* name, bool& target, const char* help);
     /// The usual first argument.
     Command& store(std::string& target) { return required("STORE", target, "The store, or any file inside it"); }
@@ -97,6 +99,7 @@ void addExchangeCommands(CommandLine& commands);
 void addImportCommand(CommandLine& commands);
 void addExploreCommands(CommandLine& commands);
 void addHistoryCommands(CommandLine& commands);
+void addExportCommands(CommandLine& commands);
 void addHealthCommands(CommandLine& commands);
 void addCrystalCommands(CommandLine& commands);
 

@@ -1,6 +1,5 @@
 #include "model/layout_keeper.h"
-#include "ui/canvas/legend.h"
-#include "ui/canvas/picture_export.h"
+#include "ui/export/picture.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
 #include "ui/timing.h"
@@ -25,9 +24,9 @@ int fail(int status, const QString& message)
     return status;
 }
 
-Status exportStore(const QString& path, const QString& picture, QSize size)
+Status exportStore(const QCommandLineParser& parser, QSize size)
 {
-    SKEIN_LET(store, Store::open(path));
+    SKEIN_LET(store, Store::open(parser.positionalArguments().first()));
     for (const Notice& notice : store->notices())
         fail(0, QObject::tr("Warning: %1").arg(notice.text()));
     QElapsedTimer timer;
@@ -37,10 +36,19 @@ Status exportStore(const QString& path, const QString& picture, QSize size)
     timing::log("layout-done", timer);
     if (!problem.isEmpty())
         fail(0, QObject::tr("Warning: %1").arg(problem));
-    const ScenePtr scene = Scene::of(store->snapshot(), std::make_shared<const Placement>(std::move(placement)));
-    View view{{{}, 1, size}, 1, CanvasColours::of(false), QApplication::font()};
-    view.camera = fittedCamera(*scene, view);
-    return exportPicture(scene, view, picture);
+    const SnapshotPtr graph = store->snapshot();
+    std::vector<Name> included;
+    for (const QString& field : parser.values("include"))
+        included.emplace_back(field.toStdString());
+    const View view{{{}, 1, size}, 1, CanvasColours::of(false), QApplication::font()};
+    PictureRequest request{
+        graph, std::make_shared<const Placement>(std::move(placement)), {}, Redaction(*graph, included), view};
+    request.isFitted = true;
+    request.title = parser.isSet("title") ? parser.value("title") : store->info().name;
+    timer.start();
+    SKEIN_TRY(Picture(request).save(parser.value("export")));
+    timing::log("picture", timer);
+    return {};
 }
 
 int runExport(const QCommandLineParser& parser)
@@ -54,7 +62,7 @@ int runExport(const QCommandLineParser& parser)
             QObject::tr("--size takes a width and a height from 16 to %1, such as 1600x1000.").arg(largestPictureSide));
     if (parser.positionalArguments().size() != 1)
         return fail(exitUsage, QObject::tr("--export needs the path of one store."));
-    const Status exported = exportStore(parser.positionalArguments().first(), parser.value("export"), size);
+    const Status exported = exportStore(parser, size);
     return exported ? 0 : fail(exitError, QObject::tr("Error: %1").arg(exported.error().text()));
 }
 
@@ -90,10 +98,11 @@ int main(int argc, char** argv)
 #endif
     QCommandLineParser parser;
     parser.setApplicationDescription(QObject::tr("A graph workbench for investigators and narrative designers."));
-    parser.addPositionalArgument("PATH", QObject::tr("A store, any file inside one, or a CSV file to import."),
-                                 "[PATH]");
-    parser.addOption({"export", QObject::tr("Write the picture to a PNG file and exit."), "FILE"});
+    parser.addPositionalArgument("PATH", QObject::tr("A store, any file inside one, or a file to import."), "[PATH]");
+    parser.addOption({"export", QObject::tr("Write the picture to a PNG, SVG or PDF file and exit."), "FILE"});
     parser.addOption({"size", QObject::tr("The picture's size in pixels."), "WIDTHxHEIGHT", "1600x1000"});
+    parser.addOption({"title", QObject::tr("The picture's title; the graph's name by default."), "TEXT"});
+    parser.addOption({"include", QObject::tr("A private field that the picture may show."), "FIELD"});
     parser.addOption({{"h", "help"}, QObject::tr("Show this help.")});
     parser.addVersionOption();
 
