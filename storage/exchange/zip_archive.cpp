@@ -166,9 +166,8 @@ Status writeZip(std::span<const ZipMember> members, const std::function<Status(s
     }
     const std::unique_ptr<zip_source_t, void (*)(zip_source_t*)> packed(
         zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
-    const Status outcome = pack(feeds, packed.get());
-    SKEIN_TRY(progress.check());
-    SKEIN_TRY(outcome);
+    if (const Status outcome = pack(feeds, packed.get()); !outcome || progress.isCancelled())
+        return progress.isCancelled() ? progress.check() : outcome;
     std::string buffer(1 << 20, '\0');
     for (zip_int64_t count = zip_source_open(packed.get()); count >= 0;) {
         count = zip_source_read(packed.get(), buffer.data(), buffer.size());

@@ -4,6 +4,7 @@
 
 #include <QComboBox>
 
+#include <QLabel>
 #include <QTabBar>
 
 namespace skein::test {
