@@ -270,8 +270,8 @@ private:
         }
         if (m_run.isUpdate() && m_match.likeliest == noIndex)
             lines << QObject::tr("No earlier import is like this file, so nothing was removed.");
-        tell(m_edgesAlreadyThere, QObject::tr("%1 row was imported before, and was left as it is."),
-             QObject::tr("%1 rows were imported before, and were left as they are."));
+        tell(m_edgesAlreadyThere, QObject::tr("%1 edge was imported before, and was left as it is."),
+             QObject::tr("%1 edges were imported before, and were left as they are."));
         tell(m_match.repeatedRows,
              QObject::tr("%1 row equals one of an earlier import, and was added as a further edge."),
              QObject::tr("%1 rows equal ones of an earlier import, and were added as further edges."));

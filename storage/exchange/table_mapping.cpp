@@ -14,7 +14,7 @@ std::vector<int> TableMapping::keyColumns() const
 
 void TableMapping::makeProperty(int column)
 {
-    const std::vector<int> nodes = keyColumns();
+    const std::vector<int> nodes = links.empty() ? keyColumns() : std::vector<int>();
     ColumnUse& use = columns[column];
     use.role = !links.empty()  ? ColumnUse::Role::EdgeProperty
                : nodes.empty() ? ColumnUse::Role::LeftOut
