@@ -1,5 +1,6 @@
 #include "model/display_text.h"
 
+#include "model/analysis/measures.h"
 #include "model/editing/fields.h"
 #include "storage/json/json_writer.h"
 #include "storage/wording.h"
@@ -150,6 +151,8 @@ QString displayKey(Name key)
 {
     if (fields::isBuiltIn(key))
         return QObject::tr(key.text().data() + 1);
+    if (const MeasureKind* measure = measureWithKey(key))
+        return QObject::tr(measure->title);
     if (key == keys::directed())
         return QObject::tr("Has a direction");
     return key == keys::weight() ? QObject::tr("Edge weight") : onOneLine(toQString(key.text()));

@@ -57,7 +57,7 @@ void Document::select(const Selection& selection)
 
 void Document::selectInBackground(const std::function<Selection(const Snapshot&)>& choose)
 {
-    m_selectionJob.run([choose, graph = m_graph](ProgressSpan) { return choose(*graph); },
+    m_selectionJob.run([choose, graph = m_views.graph()](ProgressSpan) { return choose(*graph); },
                        [this](const Selection& chosen) { select(chosen); });
 }
 
@@ -69,8 +69,12 @@ void Document::reveal(const Selection& selection)
 
 void Document::edit(const QString& name, const Edit& edit, const Done& done)
 {
+    const auto inView = [edit, view = m_views.current()](const Snapshot& graph) -> Result<ChangeSet> {
+        SKEIN_LET(changes, edit(graph));
+        return addressedTo(view, std::move(changes));
+    };
     if (isEditable())
-        m_editor.edit(name, edit, done);
+        m_editor.edit(name, inView, done);
 }
 
 void Document::takeLatest()

@@ -6,6 +6,7 @@
 #include "model/layout_keeper.h"
 #include "model/monitor/store_sync.h"
 #include "model/selection.h"
+#include "model/views/view_keeper.h"
 
 namespace skein {
 
@@ -54,7 +55,7 @@ public:
 
     const Selection& selection() const { return m_selection; }
     void select(const Selection& selection);
-    /// For a selection that takes time in proportion to the graph.
+    /// For a selection that takes time in proportion to the graph. `choose` gets what the view shows.
     void selectInBackground(const std::function<Selection(const Snapshot&)>& choose);
     /// Selects, and asks the canvas to bring it into view.
     void reveal(const Selection& selection);
@@ -67,10 +68,14 @@ public:
     const EditQueue& edits() const { return m_editor.queue(); }
     LayoutKeeper& layout() { return m_layout; }
     const LayoutKeeper& layout() const { return m_layout; }
+    ViewKeeper& views() { return m_views; }
+    const ViewKeeper& views() const { return m_views; }
     StoreSync& sync() { return m_sync; }
     const StoreSync& sync() const { return m_sync; }
 
 signals:
+    /// The last chance to queue an edit for the open store.
+    void aboutToClose();
     void storeChanged();
     void graphChanged();
     void presentChanged(const skein::SnapshotPtr& before);
@@ -101,6 +106,7 @@ private:
     LayoutKeeper m_layout;
     StoreSync m_sync;
     Editor m_editor;
+    ViewKeeper m_views{*this};
 };
 
 } // namespace skein

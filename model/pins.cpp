@@ -28,6 +28,18 @@ void addUnpin(ChangeSet& changes, const Uuid& node)
     changes.remove(Kind::View, viewKey(ViewPart::Pin, node));
 }
 
+Placement placementByPins(const Snapshot& graph)
+{
+    Placement placement;
+    graph.forEachLive(Kind::View, [&](const Version& view) {
+        const auto id = viewOwner(ViewPart::Pin, graph, view.element);
+        const ElementRef node = id ? graph.find(Kind::Node, *id) : ElementRef();
+        if (const auto position = node ? positionOfView(graph, {Kind::View, view.element}) : std::nullopt)
+            placement.set(node.index, {*position, noIndex, true});
+    });
+    return placement;
+}
+
 bool applyPins(Placement& placement, const Snapshot& graph, const Snapshot* before)
 {
     const ElementTable& views = graph.table(Kind::View);

@@ -10,6 +10,9 @@ void addPin(ChangeSet& changes, const Uuid& node, Point position);
 std::optional<Point> pinOf(const Snapshot& graph, Index node);
 void addUnpin(ChangeSet& changes, const Uuid& node);
 
+/// Only the pinned nodes, as a named view has them: placed, and not marked as pinned.
+Placement placementByPins(const Snapshot& graph);
+
 /// Brings `placement` in line with the pins and imported positions of `graph`, looking only at what changed since
 /// `before`, if given. Returns whether anything moved or changed.
 bool applyPins(Placement& placement, const Snapshot& graph, const Snapshot* before = nullptr);

@@ -2,6 +2,7 @@
 
 #include "storage/exchange/graphs/conventions.h"
 #include "storage/exchange/graphs/gexf_times.h"
+#include "storage/exchange/provenance.h"
 
 #include <QDate>
 
@@ -22,24 +23,79 @@ TimeSpan spanOfSpell(const Spell& spell)
                                 : last->end};
 }
 
+const std::array<TimeFields, 4>& usualTimeFields()
+{
+    static const std::array<TimeFields, 4> fields = {
+        {{keys::spells()}, {keys::start(), keys::end()}, {Name("startDate"), Name("endDate")}, {Name("date")}}};
+    return fields;
+}
+
 Holding contentHolding(ContentView content, const TimeSpan& span)
 {
-    static const Name date("date");
-    static const std::array<std::pair<Name, Name>, 2> bounds = {
-        {{keys::start(), keys::end()}, {Name("startDate"), Name("endDate")}}};
-    const auto field = [&](Name key) { return content.find(key).value_or(ValueView()); };
-    const auto verdict = [](bool holds) { return holds ? Holding::Holds : Holding::DoesNotHold; };
-    if (const ValueView spells = field(keys::spells()); spells.kind() == ValueKind::Timed)
-        return verdict(!valuesDuring(spells, span).empty());
-    for (const auto& [start, end] : bounds) {
-        if (TimeSpan::of(field(start)) || TimeSpan::of(field(end)))
-            return verdict(spanOfSpell({field(start), field(end)}).overlaps(span));
-    }
-    const auto when = TimeSpan::of(field(date));
-    return when ? verdict(when->overlaps(span)) : Holding::Undated;
+    std::vector<TimeSpan> spans;
+    TimeFields().appendSpans(spans, content);
+    const bool holds = std::any_of(spans.begin(), spans.end(), [&](const TimeSpan& one) { return one.overlaps(span); });
+    return spans.empty() ? Holding::Undated : holds ? Holding::Holds : Holding::DoesNotHold;
 }
 
 } // namespace
+
+bool isMoment(ValueView value)
+{
+    constexpr size_t wholeDateLength = 10;
+    if (value.kind() == ValueKind::Several) {
+        const std::vector<ValueView> items = value.items();
+        return !items.empty() && isMoment(items[0]);
+    }
+    return value.kind() == ValueKind::Date || value.kind() == ValueKind::Instant ||
+           (value.kind() == ValueKind::Text && value.text().size() >= wholeDateLength && value.text()[4] == '-' &&
+            parseTimestamp(value.text()));
+}
+
+void TimeFields::appendSpans(std::vector<TimeSpan>& spans, ContentView content) const
+{
+    const size_t had = spans.size();
+    for (const TimeFields& fields :
+         key.isEmpty() ? std::span<const TimeFields>(usualTimeFields()) : std::span(this, 1)) {
+        const ValueView start = content.find(fields.key).value_or(ValueView());
+        const ValueView end = fields.until.isEmpty() ? ValueView() : content.find(fields.until).value_or(ValueView());
+        if (start.kind() == ValueKind::Timed) {
+            for (const ValueView item : start.items())
+                spans.push_back(spanOfSpell(Spell::from(item)));
+        } else if (const auto when = TimeSpan::of(start); when || TimeSpan::of(end)) {
+            spans.push_back(when && fields.until.isEmpty() ? *when : spanOfSpell({start, end}));
+        }
+        if (spans.size() > had)
+            return;
+    }
+}
+
+std::vector<Name> TimeFields::keysIn(const Snapshot& graph)
+{
+    std::map<uint32_t, size_t> counts;
+    bool hasIntervals = false;
+    for (const Kind kind : {Kind::Node, Kind::Edge}) {
+        for (const Name key : graph.propertyKeys(kind))
+            hasIntervals |=
+                std::any_of(usualTimeFields().begin(), usualTimeFields().end() - 1,
+                            [&](const TimeFields& usual) { return key == usual.key || key == usual.until; });
+        graph.forEachLive(kind, [&](const Version& version) {
+            for (const auto& [key, value] : version.content()) {
+                const bool isYear = value.kind() == ValueKind::Integer && key.text().ends_with("ear");
+                if (!isProvenanceKey(key) && (isYear || value.kind() == ValueKind::Timed || isMoment(value)))
+                    ++counts[key.number()];
+            }
+        });
+    }
+    std::vector<Name> keys;
+    keys.reserve(counts.size() + 1);
+    for (const auto& entry : counts)
+        keys.push_back(Name::fromNumber(entry.first));
+    std::stable_sort(keys.begin(), keys.end(), [&](Name a, Name b) { return counts[a.number()] > counts[b.number()]; });
+    if (hasIntervals)
+        keys.insert(keys.begin(), Name());
+    return keys;
+}
 
 std::optional<TimeSpan> TimeSpan::of(ValueView time)
 {

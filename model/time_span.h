@@ -14,7 +14,24 @@ struct TimeSpan {
     /// A year, a month or a day counts for all of itself. Nothing if the value is no date, time or number.
     static std::optional<TimeSpan> of(ValueView time);
     bool overlaps(const TimeSpan& other) const { return start < other.end && other.start < end; }
+    friend bool operator==(const TimeSpan&, const TimeSpan&) = default;
 };
+
+/// Which properties say when an element happened. Without a key: its spells, else its start and end, else its date.
+struct TimeFields {
+    Name key = {};
+    Name until = {}; // makes `key` the start of an interval
+
+    /// Appends nothing for an undated element.
+    void appendSpans(std::vector<TimeSpan>& spans, ContentView content) const;
+    /// The graph's properties that hold dates, the commonest first. An empty name comes first if any has an interval.
+    static std::vector<Name> keysIn(const Snapshot& graph);
+
+    friend bool operator==(const TimeFields&, const TimeFields&) = default;
+};
+
+/// A date or time, whether by its kind or as unmistakable text.
+bool isMoment(ValueView value);
 
 enum class Holding { Holds, DoesNotHold, Undated };
 

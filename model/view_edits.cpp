@@ -3,6 +3,7 @@
 #include "model/display_text.h"
 #include "model/layout/placement_file.h"
 #include "model/pins.h"
+#include "model/views/exploring.h"
 #include "storage/wording.h"
 
 namespace skein {
@@ -11,7 +12,7 @@ namespace {
 void editPins(Document& document, const QString& verb, const Selection& nodes, std::optional<Point> offset,
               const Document::Done& done)
 {
-    const PlacementPtr placement = document.layout().placement();
+    const PlacementPtr placement = document.views().placement();
     if (!placement || nodes.nodes().empty() || !document.isEditable())
         return;
     const QString what = nodes.nodes().size() == 1
@@ -27,7 +28,7 @@ void editPins(Document& document, const QString& verb, const Selection& nodes, s
         }
         return changes;
     };
-    document.editor().editQuietly(verb.arg(what), edit, done);
+    document.views().edit(verb.arg(what), edit, done);
 }
 
 } // namespace
@@ -49,7 +50,7 @@ void unpinNodes(Document& document, const Selection& nodes)
 
 void changeStyle(Document& document, const QString& name, const std::function<void(ViewStyle&)>& change)
 {
-    document.editor().editQuietly(name, [change](const Snapshot& graph) -> Result<ChangeSet> {
+    document.views().edit(name, [change](const Snapshot& graph) -> Result<ChangeSet> {
         ViewStyle style = ViewStyle::of(graph);
         change(style);
         ChangeSet changes;
@@ -61,6 +62,10 @@ void changeStyle(Document& document, const QString& name, const std::function<vo
 
 void layOutAgain(Document& document)
 {
+    if (document.views().isNamed()) {
+        layOutView(document);
+        return;
+    }
     document.layout().layOutAgain([&document](const PlacementPtr& before, const PlacementPtr&) {
         document.editor().recordStep([graph = document.graph(), before] {
             return UndoStep{QObject::tr("Lay out again"), {}, {}, packPlacement(*graph, *before)};

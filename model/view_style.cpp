@@ -22,6 +22,10 @@ ViewStyle ViewStyle::of(const Snapshot& graph)
             style.colouring = Colouring(colouring - colouringNames.begin());
         else if (key.text() == "size_by_degree")
             style.sizeByDegree = value.toBool();
+        else if (key.text() == "colour_measure")
+            style.colourMeasure = Name(value.text());
+        else if (key.text() == "size_measure")
+            style.sizeMeasure = Name(value.text());
         else if (key.text() == "show_names")
             style.showNames = value.toBool();
     }
@@ -34,7 +38,9 @@ void ViewStyle::addTo(ChangeSet& changes) const
                 Content()
                     .set(Name("colour_by"), Value::text(colouringNames.at(size_t(colouring))))
                     .set(Name("size_by_degree"), Value::boolean(sizeByDegree))
-                    .set(Name("show_names"), Value::boolean(showNames)));
+                    .set(Name("show_names"), Value::boolean(showNames))
+                    .set(Name("colour_measure"), Value::text(colourMeasure.text()))
+                    .set(Name("size_measure"), Value::text(sizeMeasure.text())));
 }
 
 } // namespace skein

@@ -12,6 +12,8 @@ struct ViewStyle {
     Colouring colouring = Colouring::Automatic;
     bool sizeByDegree = true;
     bool showNames = true;
+    Name colourMeasure = {}; // the keys of measures, which go before the choices above
+    Name sizeMeasure = {};
 
     static ViewStyle of(const Snapshot& graph);
     void addTo(ChangeSet& changes) const;

@@ -13,6 +13,8 @@ function(skein_tests folder)
     add_executable(skein-${folder}-tests ${files})
     set_target_properties(skein-${folder}-tests PROPERTIES AUTOMOC ON)
     target_link_libraries(skein-${folder}-tests PRIVATE skein_test_support ${ARGN})
+    # The tests' own code takes far longer to optimise than to run.
+    target_compile_options(skein-${folder}-tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
     list(FILTER files INCLUDE REGEX "_test\\.cpp$")
     foreach(file IN LISTS files)
         get_filename_component(name ${file} NAME_WE)

@@ -3,6 +3,7 @@
 #include "model/display_text.h"
 #include "ui/canvas/canvas_actions.h"
 
+#include "ui/analysis/analysis_panel.h"
 #include "ui/command_palette.h"
 #include "ui/conflicts/conflicts_panel.h"
 #include "ui/convert_dialog.h"
@@ -28,6 +29,9 @@
 #include "ui/sync/sync_panel.h"
 #include "ui/tables/element_table_view.h"
 #include "ui/timing.h"
+#include "ui/views/time_bar.h"
+#include "ui/views/view_actions.h"
+#include "ui/views/view_bar.h"
 #include "ui/welcome/welcome_page.h"
 #include "ui/widgets/saving.h"
 
@@ -78,6 +82,11 @@ MainWindow::MainWindow()
     connect(findChild<PropertyList*>(), &PropertyList::whyAsked, facts, &FactActions::showWhy);
     addTimeTravel(*m_banners, m_actions, m_docks, m_document);
     showTeamStateIn(*m_banners, m_actions, m_docks, m_document, m_team, m_upkeep);
+    auto* analysis = new AnalysisPanel(m_document, m_docks);
+    connect(m_docks.add({"analysis", tr("Anal&ysis"), "target", {}, analysis, Qt::RightDockWidgetArea}),
+            &QDockWidget::visibilityChanged, analysis, &AnalysisPanel::setInView);
+    auto* timeBar = new TimeBar(m_document);
+    addViewActions(*this, m_actions, m_docks, m_document, *timeBar);
     m_actions.buildMenus(*menuBar());
     crystal->addSwitcherTo(*addToolBar());
     setStatusBar(new StatusBar(m_document, m_opener));
@@ -99,7 +108,14 @@ MainWindow::MainWindow()
 
     auto* welcome = new WelcomePage(m_actions);
     m_pages->addWidget(welcome);
-    m_pages->addWidget(m_canvas);
+    m_pages->addWidget(new QWidget);
+    auto* stage = new QVBoxLayout(m_pages->widget(1));
+    stage->setContentsMargins({});
+    stage->setSpacing(0);
+    stage->addWidget(new ViewBar(m_document, m_actions));
+    stage->addWidget(m_canvas, 1);
+    stage->addWidget(timeBar);
+    m_pages->widget(1)->setFocusProxy(m_canvas);
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
     column->setContentsMargins({});
@@ -278,9 +294,28 @@ void MainWindow::showContextMenu(QPoint globalPosition)
     if (m_document.selection().isEmpty())
         m_actions.fill(*menu, {"edit.add", "edit.paste", "", "select.all", "view.fit", "layout.again"});
     else
-        m_actions.fill(*menu, {"edit.rename", "edit.relabel", "edit.property", "edit.connect", "edit.reverse", "",
-                               "edit.cut", "edit.copy", "edit.paste", "", "select.neighbours", "view.showSelection",
-                               "facts.why", "facts.similar", "", "layout.pin", "layout.unpin", "", "edit.delete"});
+        m_actions.fill(*menu, {"edit.rename",
+                               "edit.relabel",
+                               "edit.property",
+                               "edit.connect",
+                               "edit.reverse",
+                               "",
+                               "edit.cut",
+                               "edit.copy",
+                               "edit.paste",
+                               "",
+                               "views.widen",
+                               "views.hide",
+                               "",
+                               "select.neighbours",
+                               "view.showSelection",
+                               "facts.why",
+                               "facts.similar",
+                               "",
+                               "layout.pin",
+                               "layout.unpin",
+                               "",
+                               "edit.delete"});
     menu->popup(globalPosition);
 }
 
@@ -301,6 +336,7 @@ void MainWindow::followStore()
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    emit m_document.aboutToClose();
     if (!m_document.edits().isEmpty()) {
         event->ignore();
         m_opener.whenEditsAreSafe([this] { close(); });

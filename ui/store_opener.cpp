@@ -114,6 +114,7 @@ void StoreOpener::cancel()
 
 void StoreOpener::whenEditsAreSafe(const std::function<void()>& next)
 {
+    emit m_document.aboutToClose();
     m_waiting = next;
     runWaiting();
 }

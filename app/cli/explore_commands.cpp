@@ -1,5 +1,6 @@
 #include "app/cli/command_line.h"
 
+#include "model/analysis/measures.h"
 #include "model/display_text.h"
 #include "model/find/element_filter.h"
 #include "model/find/traversal.h"
@@ -55,6 +56,39 @@ void appendCoordinate(std::string& out, std::string_view before, float coordinat
     const char* end =
         std::to_chars(digits.data(), digits.data() + digits.size(), coordinate, std::chars_format::fixed).ptr;
     out.append(before).append(digits.data(), size_t(end - digits.data()));
+}
+
+struct AnalyseArguments {
+    std::string store;
+    std::string measure;
+};
+
+void describeAnalyse(Command& command, AnalyseArguments& arguments)
+{
+    std::vector<std::string> names;
+    for (const MeasureKind& kind : measureKinds())
+        names.emplace_back(kind.name);
+    command.store(arguments.store).required("MEASURE", arguments.measure, "What to work out", names);
+}
+
+Status runAnalyse(CommandLine& commands, const AnalyseArguments& arguments)
+{
+    const MeasureKind& kind = *std::find_if(measureKinds().begin(), measureKinds().end(),
+                                            [&](const MeasureKind& one) { return one.name == arguments.measure; });
+    SKEIN_LET(store, commands.open(arguments.store));
+    const SnapshotPtr graph = store->snapshot();
+    SKEIN_LET(measured, measure(*graph, kind.measure, commands.progress()));
+    if (measured->sampledSources > 0)
+        CommandLine::tell(QObject::tr("Estimated from the paths of %1.").arg(countedNodes(measured->sampledSources)));
+    const bool isJson = commands.wantsJson();
+    std::string text = isJson ? "{" : "id," + arguments.measure + '\n';
+    graph->forEachLive(Kind::Node, [&, &measured = measured](const Version& node) {
+        const std::string id = graph->id({Kind::Node, node.element});
+        isJson ? json::appendString(text += text.size() > 1 ? "," : "", id) : appendCsvCell(text, id);
+        json::appendValue(text += isJson ? ':' : ',', measured->valueOf(node.element, kind));
+        text += isJson ? "" : "\n";
+    });
+    return CommandLine::print(text += isJson ? "}\n" : "");
 }
 
 Status runLayout(CommandLine& commands, const std::string& path)
@@ -126,6 +160,7 @@ void addExploreCommands(CommandLine& commands)
     commands.add("path", "List every shortest path between two nodes, whatever the edges' direction", describePath,
                  runPath);
     commands.add("search", "List the nodes and edges that hold some text, best first", describeSearch, runSearch);
+    commands.add("analyse", "Print a measure of every node as CSV", describeAnalyse, runAnalyse);
     commands.add("layout", "Print the default layout as CSV", describeStore, runLayout);
 }
 

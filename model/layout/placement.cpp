@@ -10,16 +10,6 @@ namespace skein {
 namespace {
 
 /// Indices depend on the order in which files were read; ids do not.
-void sortById(const Snapshot& graph, std::vector<Index>& nodes)
-{
-    std::vector<std::pair<Uuid, Index>> order;
-    order.reserve(nodes.size());
-    for (const Index node : nodes)
-        order.emplace_back(graph.uuid({Kind::Node, node}), node);
-    std::sort(order.begin(), order.end());
-    std::transform(order.begin(), order.end(), nodes.begin(), [](const auto& entry) { return entry.second; });
-}
-
 /// Finds room near a point, on a grid whose cells each hold one node.
 class FreeSpots {
 public:
@@ -133,6 +123,16 @@ Box Placement::boundsOf(const Snapshot& graph) const
             bounds.include(place.position());
     });
     return bounds;
+}
+
+void sortById(const Snapshot& graph, std::vector<Index>& nodes)
+{
+    std::vector<std::pair<Uuid, Index>> order;
+    order.reserve(nodes.size());
+    for (const Index node : nodes)
+        order.emplace_back(graph.uuid({Kind::Node, node}), node);
+    std::sort(order.begin(), order.end());
+    std::transform(order.begin(), order.end(), nodes.begin(), [](const auto& entry) { return entry.second; });
 }
 
 std::vector<Index> unplacedNodes(const Snapshot& graph, const Placement& placement)

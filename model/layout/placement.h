@@ -40,6 +40,8 @@ struct LayoutOptions {
     bool keepPlaced = true; // otherwise only pinned nodes stay
 };
 
+/// An order that is the same on every device.
+void sortById(const Snapshot& graph, std::vector<Index>& nodes);
 std::vector<Index> unplacedNodes(const Snapshot& graph, const Placement& placement);
 
 /// Finds communities where no node has one, as when all got their places from a file. False if it did nothing.

@@ -15,7 +15,7 @@ ElementTableModel::ElementTableModel(Document& document, Kind kind, QObject* par
         m_order.reset();
         endResetModel();
     });
-    connect(&document, &Document::graphChanged, this, &ElementTableModel::refresh);
+    connect(&document.views(), &ViewKeeper::shownChanged, this, &ElementTableModel::refresh);
 }
 
 int ElementTableModel::rowCount(const QModelIndex& parent) const
@@ -91,7 +91,7 @@ void ElementTableModel::refresh()
     m_stale = m_paused || m_job.isRunning();
     if (m_stale)
         return;
-    const auto list = [graph = m_document.graph(), kind = m_kind, order = m_order, old = m_rows](ProgressSpan) {
+    const auto list = [graph = m_document.views().graph(), kind = m_kind, order = m_order, old = m_rows](ProgressSpan) {
         auto rows = std::make_shared<const TableRows>(TableRows::of(*graph, kind, order));
         return std::tuple(rows, rows->elements == old->elements, TableColumn::allFor(*graph, kind));
     };

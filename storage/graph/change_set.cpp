@@ -128,6 +128,14 @@ void ChangeSet::remove(Kind kind, std::string_view id)
     add(Change{.kind = kind, .deleted = true}.named(id));
 }
 
+void ChangeSet::rename(const std::function<std::string(const Change&)>& idFor)
+{
+    for (Change& change : m_changes) {
+        if (const std::string id = idFor(change); !id.empty())
+            change.named(m_bytes.keep(id));
+    }
+}
+
 Status ChangeSet::resolveAgainst(const Snapshot& graph)
 {
     Outcome outcome(graph, m_changes);

@@ -3,6 +3,7 @@
 #include "storage/graph/arena.h"
 #include "storage/graph/element.h"
 #include "storage/result.h"
+#include <functional>
 
 namespace skein {
 
@@ -21,6 +22,9 @@ public:
                  const Content& content = {});
     void putVector(std::string_view owner, std::string_view property, std::span<const float> values);
     void remove(Kind kind, std::string_view id);
+
+    /// Gives each change the id that `idFor` returns, unless that is empty.
+    void rename(const std::function<std::string(const Change&)>& idFor);
 
     /// For putting back edges that had lost their nodes before they were deleted.
     void allowDanglingEdges() { m_allowsDanglingEdges = true; }

@@ -131,6 +131,27 @@ SnapshotPtr Snapshot::restrictedTo(const std::function<bool(Kind, const Version&
     return past;
 }
 
+SnapshotPtr Snapshot::narrowedTo(std::span<const uint8_t> nodes, std::span<const uint8_t> edges) const
+{
+    auto part = std::make_shared<Snapshot>(*this);
+    const auto keeps = [](std::span<const uint8_t> marks, Index element) {
+        return marks.empty() || marks[element] != 0;
+    };
+    for (const Kind kind : {Kind::Node, Kind::Edge}) {
+        ElementTable& elements = part->m_tables[kind];
+        forEachLive(kind, [&](const Version& version) {
+            if (kind == Kind::Node
+                    ? keeps(nodes, version.element)
+                    : keeps(edges, version.element) && keeps(nodes, version.from) && keeps(nodes, version.to))
+                return;
+            elements.live.edit(version.element) = noIndex;
+            --elements.liveCount;
+            part->m_standingEdges -= kind == Kind::Edge;
+        });
+    }
+    return part;
+}
+
 Change Snapshot::stateOf(ElementRef element) const
 {
     if (isLive(element))

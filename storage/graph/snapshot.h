@@ -102,6 +102,10 @@ public:
     /// The graph that the accepted versions alone would make.
     SnapshotPtr restrictedTo(const std::function<bool(Kind, const Version&)>& accept) const;
 
+    /// Without the live nodes and edges whose marks, by index, are 0, and without the edges of those nodes. It is for
+    /// showing: their versions still win. An empty list keeps all.
+    SnapshotPtr narrowedTo(std::span<const uint8_t> nodes, std::span<const uint8_t> edges = {}) const;
+
     /// This graph, and also what only `other` has live. The one with more versions must have all of the other's.
     SnapshotPtr joinedWith(const Snapshot& other) const;
 

@@ -29,14 +29,14 @@ void addSelectionActions(ActionRegistry& actions, Document& document)
                  .enabled = hasSelection,
                  .run = [&] {
                      document.selectInBackground([chosen = document.selection()](const Snapshot& graph) {
-                         return chosen.withNeighbours(graph);
+                         return chosen.joined(chosen.liveIn(graph).withNeighbours(graph));
                      });
                  }});
 }
 
 void addCameraActions(ActionRegistry& actions, Document& document, CanvasView& canvas, CanvasInput& input)
 {
-    const auto hasPicture = [&] { return document.layout().placement() != nullptr; };
+    const auto hasPicture = [&] { return document.views().placement() != nullptr; };
     const auto addTool = [&](const char* id, const QString& text, const char* icon, const char* key,
                              CanvasInput::Tool tool) {
         actions.add({.id = id,
@@ -85,17 +85,22 @@ void addStyleActions(ActionRegistry& actions, Document& document)
 {
     const auto isOpen = [&] { return document.isOpen(); };
     const auto addColouring = [&](const char* id, const QString& text, ViewStyle::Colouring colouring) {
-        actions.add(
-            {.id = id,
-             .text = text,
-             .menu = "view/30",
-             .enabled = isOpen,
-             .checked = [&document, colouring] { return ViewStyle::of(*document.present()).colouring == colouring; },
-             .run =
-                 [&document, colouring] {
-                     changeStyle(document, QObject::tr("Change the colours"),
-                                 [colouring](ViewStyle& style) { style.colouring = colouring; });
-                 }});
+        actions.add({.id = id,
+                     .text = text,
+                     .menu = "view/30",
+                     .enabled = isOpen,
+                     .checked =
+                         [&document, colouring] {
+                             const ViewStyle style = ViewStyle::of(*document.views().graph());
+                             return style.colouring == colouring && style.colourMeasure.isEmpty();
+                         },
+                     .run =
+                         [&document, colouring] {
+                             changeStyle(document, QObject::tr("Change the colours"), [colouring](ViewStyle& style) {
+                                 style.colouring = colouring;
+                                 style.colourMeasure = {};
+                             });
+                         }});
     };
     addColouring("style.automatic", QObject::tr("Colour &Automatically"), ViewStyle::Colouring::Automatic);
     addColouring("style.label", QObject::tr("Colour by &Label"), ViewStyle::Colouring::Label);
@@ -106,7 +111,7 @@ void addStyleActions(ActionRegistry& actions, Document& document)
                      .text = text,
                      .menu = "view/40",
                      .enabled = isOpen,
-                     .checked = [&document, setting] { return ViewStyle::of(*document.graph()).*setting; },
+                     .checked = [&document, setting] { return ViewStyle::of(*document.views().graph()).*setting; },
                      .run =
                          [&document, step, setting] {
                              changeStyle(document, step,
@@ -125,7 +130,7 @@ void addLayoutActions(ActionRegistry& actions, Document& document)
     const auto mayHave = [&](bool pinned) {
         return [&document, &layout, pinned] {
             const auto nodes = document.selection().nodes();
-            return document.isEditable() && layout.placement() &&
+            return document.isEditable() && !document.views().isNamed() && layout.placement() &&
                    (nodes.size() > 200 || std::any_of(nodes.begin(), nodes.end(), [&](Index node) {
                         return (*layout.placement())[node].pin.has_value() == pinned;
                     }));

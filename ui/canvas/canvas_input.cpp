@@ -135,7 +135,7 @@ CanvasInput::Gesture CanvasInput::gestureFor(Qt::KeyboardModifiers modifiers)
     if (isOnNode && (isSelected || !m_canvas.frame()->isOverview)) {
         if (!isSelected)
             m_document.select(m_pressed);
-        m_drag = {m_document.selection(), m_document.layout().placement(), {}};
+        m_drag = {m_document.selection(), m_document.views().placement(), {}};
         return Gesture::Nodes;
     }
     return m_tool == Tool::Select ? Gesture::Band : Gesture::Pan;
@@ -220,7 +220,7 @@ void CanvasInput::dropNodes()
 
 void CanvasInput::selectInBand(const QRectF& band, bool adds)
 {
-    const PlacementPtr placement = m_document.layout().placement();
+    const PlacementPtr placement = m_document.views().placement();
     if (!placement)
         return;
     Box box;

@@ -54,11 +54,19 @@ CanvasView::CanvasView(Document& document, QWidget* parent)
         updateEmptyState();
         update();
     });
-    connect(&layout, &LayoutKeeper::placementChanged, this, [this] {
-        if (std::exchange(m_dragIsReleased, false))
+    const auto takePlaces = [this] {
+        if ((!m_document.views().isNamed() || !isPlacing()) && std::exchange(m_dragIsReleased, false))
             m_drag = {};
         redraw();
+    };
+    connect(&layout, &LayoutKeeper::placementChanged, this, takePlaces);
+    connect(&document.views(), &ViewKeeper::shownChanged, this, [this, takePlaces] {
+        updateEmptyState();
+        if (m_document.views().filtered() || (frame() && frame()->scene->graph != m_document.layout().placedGraph()))
+            takePlaces();
     });
+    connect(&document.views(), &ViewKeeper::switched, this, [this] { m_followsGraph = true; });
+    connect(&document.views(), &ViewKeeper::grew, this, &CanvasView::fitAll);
     connect(&layout, &LayoutKeeper::layoutDone, this,
             [this] { m_followsGraph |= m_document.graph()->count(Kind::Node) > 1; });
     connect(&layout, &LayoutKeeper::stateChanged, this, &CanvasView::updateEmptyState);
@@ -104,8 +112,9 @@ View CanvasView::view() const
 bool CanvasView::isSettled() const
 {
     return frame() && m_frames.isSettled() && m_glide.state() == QAbstractAnimation::Stopped &&
-           !m_revealJob.isRunning() && frame()->scene->graph == m_document.graph() &&
-           frame()->scene->diff == m_document.diff() && !m_document.isTravelling() && !m_document.layout().isWorking();
+           !m_revealJob.isRunning() && frame()->scene->graph == m_document.views().graph() &&
+           !m_document.views().isWorking() && frame()->scene->diff == m_document.diff() && !m_document.isTravelling() &&
+           !m_document.layout().isWorking();
 }
 
 void CanvasView::setCamera(const Camera& camera)
@@ -143,7 +152,7 @@ void CanvasView::fitAll()
 
 void CanvasView::showSelection(bool always)
 {
-    const PlacementPtr& placement = m_document.layout().placement();
+    const PlacementPtr& placement = m_document.views().placement();
     if (!placement || !frame())
         return;
     m_revealJob.run([graph = m_document.graph(), placement, selection = m_document.selection()](
@@ -173,13 +182,14 @@ ElementRef CanvasView::elementAt(QPointF point) const
 
 std::optional<QPointF> CanvasView::screenPosition(Index node) const
 {
-    const PlacementPtr& placement = m_document.layout().placement();
+    const PlacementPtr& placement = m_document.views().placement();
     if (m_drag.nodes.contains({Kind::Node, node}))
         return m_camera.toScreen(m_drag.positionOf(node));
     if (placement && (*placement)[node].isPlaced)
         return m_camera.toScreen((*placement)[node].position());
-    const auto pin =
-        node < m_document.graph()->indexLimit(Kind::Node) ? pinOf(*m_document.graph(), node) : std::nullopt;
+    const auto pin = node < m_document.views().graph()->indexLimit(Kind::Node)
+                         ? pinOf(*m_document.views().graph(), node)
+                         : std::nullopt;
     return pin ? std::optional(m_camera.toScreen(*pin)) : std::nullopt;
 }
 
@@ -220,9 +230,14 @@ void CanvasView::setDrag(const NodeDrag& drag)
     redraw();
 }
 
+bool CanvasView::isPlacing() const
+{
+    return m_document.views().isNamed() ? m_document.views().isWorking() : m_document.layout().isWorking();
+}
+
 void CanvasView::releaseDrag()
 {
-    if (m_document.layout().isWorking())
+    if (isPlacing())
         m_dragIsReleased = true;
     else
         setDrag({});
@@ -263,16 +278,27 @@ void CanvasView::updateEmptyState()
 {
     const Snapshot& graph = *m_document.graph();
     LayoutKeeper& layout = m_document.layout();
+    const ViewKeeper& views = m_document.views();
     const bool hasPicture = frame() && !frame()->scene->byImportance.empty();
-    if (graph.count(Kind::Node) == 0 && !m_document.isEditable()) {
+    if (graph.count(Kind::Node) == 0 && !m_document.showsPresent()) {
         m_emptyState->present("history", tr("The graph was empty then"), tr("Choose a later moment in the history."));
     } else if (graph.count(Kind::Node) == 0 && !isComplete(m_document.notices())) {
         m_emptyState->present("cloud", tr("Nothing is here yet"),
                               tr("The graph's files are not all on this device. The Sync panel says why."));
+    } else if (graph.count(Kind::Node) == 0 && !m_document.isEditable()) {
+        m_emptyState->present("graph", tr("This graph is empty"), m_document.whyReadOnly());
     } else if (graph.count(Kind::Node) == 0) {
         m_emptyState->present("graph", tr("This graph is empty"),
                               tr("Double-click anywhere to add a node, or drop a spreadsheet here."), tr("Add a Node"),
                               [this] { emit addRequested(); });
+    } else if (views.isNamed() && views.members()->count(Kind::Node) == 0) {
+        m_emptyState->present("search", tr("This view is empty"),
+                              tr("Search for a name and press Enter to add it. Then widen from there."));
+    } else if (views.graph()->count(Kind::Node) == 0 && !views.isWorking()) {
+        m_emptyState->present("bars", tr("Nothing passes the filters"),
+                              tr("Nothing is deleted. Loosen a filter, or choose Show All."));
+    } else if (views.isNamed()) {
+        m_emptyState->hide();
     } else if (layout.isHeldBack() && !hasPicture) {
         m_emptyState->present("search", tr("Start from a search or the tables"),
                               tr("A picture of all %1 and %2 has not been made.")

@@ -60,6 +60,7 @@ protected:
 
 private:
     void glideTo(const Camera& target);
+    bool isPlacing() const;
     void redraw();
     void takeFrame(bool wasFitted);
     void updateEmptyState();

@@ -29,17 +29,17 @@ void FrameSource::start()
     if (m_job.isRunning() || !std::exchange(m_wanted, false))
         return;
     const auto wish = m_describe();
-    const LayoutKeeper& layout = m_document.layout();
-    if (!layout.placement() || wish.first.camera.size.isEmpty())
+    const ViewKeeper& views = m_document.views();
+    if (!views.placement() || wish.first.camera.size.isEmpty())
         return;
     // Another moment is on its way, and will ask for its own frame.
-    if (m_frame && m_frame->scene->graph == layout.placedGraph() && !m_document.showing().isPresent() &&
-        (m_document.isTravelling() || layout.placedGraph() != m_document.graph()))
+    if (m_frame && m_frame->scene->graph == views.drawnGraph() && !m_document.showing().isPresent() &&
+        (m_document.isTravelling() || views.drawnSource() != m_document.graph()))
         return;
     const DiffPtr& diff = m_document.diff();
-    const auto render = [graph = layout.placedGraph(),
-                         diff = diff && diff->joined == layout.placedGraph() ? diff : nullptr,
-                         placement = layout.placement(), last = m_frame, minimap = m_minimap, renderer = m_renderer,
+    const auto render = [graph = views.drawnGraph(),
+                         diff = diff && diff->joined == views.drawnSource() ? diff : nullptr,
+                         placement = views.placement(), last = m_frame, minimap = m_minimap, renderer = m_renderer,
                          wish](ProgressSpan) {
         auto [view, fit] = wish;
         const bool isSameScene =

@@ -3,6 +3,7 @@
 #include "model/display_text.h"
 #include "storage/saved_view.h"
 #include "storage/wording.h"
+#include "ui/canvas/measure_looks.h"
 
 #include <numeric>
 #include <unordered_map>
@@ -257,12 +258,15 @@ ScenePtr Scene::of(SnapshotPtr graph, PlacementPtr placement, DiffPtr diff)
     scene->graph = std::move(graph);
     scene->placement = std::move(placement);
     scene->diff = std::move(diff);
+    sizeByMeasure(*scene);
     addGroups(*scene);
     measure(*scene);
     if (scene->diff) {
         colourByMark(*scene);
         return scene;
     }
+    if (colourByMeasure(*scene))
+        return scene;
     using enum ViewStyle::Colouring;
     ViewStyle::Colouring& colouring = scene->colouring = scene->style.colouring;
     if (colouring == Automatic || colouring == Imported) {
@@ -300,7 +304,7 @@ ScenePtr Scene::restrictedTo(const Selection& part) const
     measure(*scene);
 
     // The legend must neither count nor name what is left out.
-    if (!diff && colouring != ViewStyle::Colouring::Label) {
+    if (!diff && colouring != ViewStyle::Colouring::Label && colouring != ViewStyle::Colouring::Automatic) {
         scene->legend.clear();
         scene->legendNote.clear();
         colouring == ViewStyle::Colouring::Imported ? listImportedColours(*scene) : colourByCommunity(*scene);

@@ -32,7 +32,8 @@ SchemaDialog::SchemaDialog(QWidget& window, Document& document)
     m_table->setShowGrid(false);
     m_table->setSelectionMode(QAbstractItemView::NoSelection);
     m_table->setTabKeyNavigation(false);
-    m_table->setMinimumSize(680, 240);
+    m_table->setMinimumSize(680, 120);
+    resize(740, 480);
     for (const auto& [column, width] :
          {std::pair(KindColumn, 96), {ValueColumn, 150}, {RequiredColumn, 84}, {RemoveColumn, 36}})
         m_table->setColumnWidth(column, width);

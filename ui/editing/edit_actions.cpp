@@ -167,7 +167,9 @@ QPointF EditActions::pointerOrMiddle() const
 void EditActions::askForNode(QPointF at, Index connectedFrom)
 {
     m_canvas.holdCamera();
-    const auto place = m_document.layout().isHeldBack() ? std::nullopt : std::optional(m_canvas.camera().pointAt(at));
+    const auto place = m_document.layout().isHeldBack() && !m_document.views().isNamed()
+                           ? std::nullopt
+                           : std::optional(m_canvas.camera().pointAt(at));
     new NameEditor(m_canvas, at, {}, tr("Name the new node"), [this, place, connectedFrom](const QString& name) {
         addNode(m_document, name, place, connectedFrom);
     });
@@ -236,7 +238,7 @@ void EditActions::askToDelete()
 void EditActions::copy(bool cuts)
 {
     const Selection chosen = m_document.selection();
-    const auto clip = [graph = m_document.graph(), placement = m_document.layout().placement(), chosen](ProgressSpan) {
+    const auto clip = [graph = m_document.graph(), placement = m_document.views().placement(), chosen](ProgressSpan) {
         const Selection live = chosen.liveIn(*graph);
         return std::pair(clipElements(*graph, live, placement.get()), clipTable(*graph, live));
     };

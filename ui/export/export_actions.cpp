@@ -9,7 +9,7 @@ namespace skein {
 void addExportActions(QWidget& window, ActionRegistry& actions, Document& document, const CanvasView& canvas)
 {
     const auto isOpen = [&] { return document.isOpen(); };
-    const auto hasPicture = [&] { return document.layout().placement() && document.graph()->count(Kind::Node) > 0; };
+    const auto hasPicture = [&] { return document.views().placement() && document.graph()->count(Kind::Node) > 0; };
     actions.add({.id = "file.export",
                  .text = QObject::tr("&Export a Picture, Table or File…"),
                  .menu = "file/20",

@@ -26,6 +26,8 @@ Excerpt Outlook::excerpt(Scope scope, const Redaction& redaction) const
         excerpt.part = view.selection;
     if (scope != Scope::View)
         return excerpt;
+    if (!frame->scene->diff)
+        excerpt = {frame->scene->graph, redaction, {}, frame->scene->placement};
     std::vector<Index> nodes;
     for (const Index node : frame->scene->byImportance) {
         if (view.camera.viewport().contains(view.camera.toScreen(frame->scene->nodes[node].at)))

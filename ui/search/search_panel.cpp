@@ -2,6 +2,7 @@
 
 #include "model/display_text.h"
 #include "model/search.h"
+#include "model/views/exploring.h"
 #include "storage/wording.h"
 #include "ui/icons.h"
 #include "ui/timing.h"
@@ -42,7 +43,7 @@ SearchPanel::SearchPanel(Document& document, QWidget* parent)
     connect(m_field, &QLineEdit::returnPressed, this, [this] {
         m_opensFirst = isSearching();
         if (!m_opensFirst && !m_rows.empty())
-            m_document.reveal(m_rows[size_t(std::max(m_list->currentRow(), 0))].element);
+            open(std::max(m_list->currentRow(), 0));
     });
     connect(m_list, &QListWidget::currentRowChanged, this, [this](int row) {
         if (row >= 0 && !m_isFollowing)
@@ -50,10 +51,19 @@ SearchPanel::SearchPanel(Document& document, QWidget* parent)
     });
     connect(m_list, &QListWidget::clicked, this,
             [this](const QModelIndex& index) { m_document.reveal(m_rows[size_t(index.row())].element); });
+    connect(m_list, &QListWidget::activated, this, [this](const QModelIndex& index) { open(index.row()); });
     connect(&document, &Document::storeChanged, m_field, &QLineEdit::clear);
     connect(&document, &Document::graphChanged, this, &SearchPanel::search);
     connect(&document, &Document::selectionChanged, this, &SearchPanel::followSelection);
     present({}, 0);
+}
+
+void SearchPanel::open(int row)
+{
+    const ElementRef element = m_rows.at(size_t(row)).element;
+    m_document.reveal(element);
+    if (m_document.views().isNamed() && m_document.isEditable() && !m_document.views().members()->isLive(element))
+        addToView(m_document, element);
 }
 
 void SearchPanel::search()
@@ -82,7 +92,7 @@ void SearchPanel::search()
         present(std::move(found.first), found.second);
         timing::log("search", timer);
         if (std::exchange(m_opensFirst, false) && !m_rows.empty())
-            m_document.reveal(m_rows.front().element);
+            open(0);
     });
 }
 
@@ -124,8 +134,8 @@ void SearchPanel::followSelection()
 
 void SearchPanel::selectEveryMatch()
 {
-    m_document.selectInBackground([text = m_field->text()](const Snapshot& graph) {
-        return Selection::of(skein::search(graph, text, SIZE_MAX).best);
+    m_document.selectInBackground([graph = m_document.graph(), text = m_field->text()](const Snapshot&) {
+        return Selection::of(skein::search(*graph, text, SIZE_MAX).best);
     });
 }
 

@@ -23,6 +23,8 @@ private:
         QString title;
         QString detail;
     };
+    /// In a named view, this also adds it.
+    void open(int row);
     void search();
     void present(std::vector<Row> rows, size_t total);
     void followSelection();

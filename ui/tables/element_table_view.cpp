@@ -129,12 +129,13 @@ void ElementTableView::hideEvent(QHideEvent* event)
 void ElementTableView::paintEvent(QPaintEvent* event)
 {
     QTableView::paintEvent(event);
-    if (m_document.graph()->count(m_model->kind()) > 0)
+    if (m_document.views().graph()->count(m_model->kind()) > 0)
         return;
     QPainter painter(viewport());
     painter.setPen(palette().placeholderText().color());
     painter.drawText(viewport()->rect(), Qt::AlignCenter,
-                     m_model->kind() == Kind::Node
+                     m_document.graph()->count(m_model->kind()) > 0 ? tr("The view and its filters leave none to show.")
+                     : m_model->kind() == Kind::Node
                          ? tr("No nodes yet. Double-click the canvas, or paste rows from a spreadsheet.")
                          : tr("No edges yet. Select a node, and drag from its plus sign to another."));
 }

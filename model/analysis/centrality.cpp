@@ -1,0 +1,138 @@
+#include "model/analysis/centrality.h"
+
+#include "storage/parallel.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace skein {
+
+namespace {
+
+/// Brandes's method, one source at a time.
+class PathCounter {
+public:
+    explicit PathCounter(const WeightedGraph& graph) : m_graph(graph), m_states(graph.size()) {}
+
+    void addFrom(Index source, std::vector<double>& shares)
+    {
+        m_order.assign(1, source);
+        m_states[source] = {0, 1};
+        for (size_t next = 0; next < m_order.size(); ++next) {
+            const State from = m_states[m_order[next]];
+            for (const Index neighbour : neighboursOf(m_order[next])) {
+                State& to = m_states[neighbour];
+                if (to.distance == noIndex) {
+                    to.distance = from.distance + 1;
+                    m_order.push_back(neighbour);
+                }
+                to.paths += to.distance == from.distance + 1 ? from.paths : 0;
+            }
+        }
+        // On the way back, `paths` becomes what each path through the node carries.
+        for (auto node = m_order.rbegin(); *node != source; ++node) {
+            State& state = m_states[*node];
+            double onward = 0;
+            for (const Index neighbour : neighboursOf(*node))
+                onward += m_states[neighbour].distance == state.distance + 1 ? m_states[neighbour].paths : 0;
+            shares[*node] += state.paths * onward;
+            state.paths = 1 / state.paths + onward;
+        }
+        for (const Index node : m_order)
+            m_states[node] = {};
+    }
+
+private:
+    struct State {
+        Index distance = noIndex;
+        double paths = 0;
+    };
+
+    std::span<const Index> neighboursOf(Index node) const
+    {
+        return std::span(m_graph.neighbours).subspan(m_graph.starts[node], m_graph.degree(node));
+    }
+
+    const WeightedGraph& m_graph;
+    std::vector<State> m_states;
+    std::vector<Index> m_order;
+};
+
+} // namespace
+
+Result<std::vector<double>> pageRank(const Snapshot& graph, ProgressSpan progress)
+{
+    constexpr double damping = 0.85;
+    constexpr double tolerance = 1e-9;
+    constexpr size_t mostRounds = 200;
+    const size_t limit = graph.indexLimit(Kind::Node);
+    const auto forEachArc = [&](const auto& visit) {
+        graph.forEachLive(Kind::Edge, [&](const Version& edge) {
+            visit(edge.from, edge.to);
+            if (edge.undirected && edge.from != edge.to)
+                visit(edge.to, edge.from);
+        });
+    };
+    // Counted two places along, so that filling leaves each start in its right place.
+    std::vector<Index> starts(limit + 2);
+    std::vector<Index> outDegrees(limit);
+    forEachArc([&](Index from, Index to) {
+        ++outDegrees[from];
+        ++starts[to + 2];
+    });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<Index> sources(starts.back());
+    forEachArc([&](Index from, Index to) { sources[starts[to + 1]++] = from; });
+
+    std::vector<Index> nodes;
+    graph.forEachLive(Kind::Node, [&](const Version& node) { nodes.push_back(node.element); });
+    std::vector<double> ranks(limit);
+    std::vector<double> offered(limit);
+    for (const Index node : nodes)
+        ranks[node] = 1 / double(nodes.size());
+    double change = 1;
+    for (size_t round = 0; round < mostRounds && change > tolerance && !nodes.empty(); ++round) {
+        SKEIN_TRY(progress.check());
+        double stranded = 0;
+        for (const Index node : nodes) {
+            stranded += outDegrees[node] == 0 ? ranks[node] : 0;
+            offered[node] = ranks[node] / std::max<Index>(outDegrees[node], 1);
+        }
+        const double base = (1 - damping + damping * stranded) / double(nodes.size());
+        change = 0;
+        for (const Index node : nodes) {
+            double received = 0;
+            for (Index arc = starts[node]; arc < starts[node + 1]; ++arc)
+                received += offered[sources[arc]];
+            const double rank = base + damping * received;
+            change += std::abs(rank - std::exchange(ranks[node], rank));
+        }
+        progress.report(round, mostRounds / 2);
+    }
+    return ranks;
+}
+
+Result<std::vector<double>> betweenness(const WeightedGraph& graph, size_t sources, ProgressSpan progress)
+{
+    // A fixed number of parts, so that the sums do not depend on the number of cores.
+    constexpr size_t parts = 8;
+    const size_t count = graph.size();
+    std::vector<std::vector<double>> shares(parts, std::vector<double>(count));
+    std::atomic<size_t> done = 0;
+    parallelTasks(parts, [&](size_t part, size_t) {
+        PathCounter counter(graph);
+        for (size_t source = part; source < sources && !progress.isCancelled(); source += parts) {
+            counter.addFrom(Index(source * count / sources), shares[part]);
+            progress.report(++done, sources);
+        }
+    });
+    SKEIN_TRY(progress.check());
+    std::vector<double> total(count);
+    for (const std::vector<double>& part : shares) {
+        for (size_t node = 0; node < count && count > 2; ++node)
+            total[node] += part[node] * double(count) / double(sources) / double(count - 1) / double(count - 2);
+    }
+    return total;
+}
+
+} // namespace skein

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/layout/weighted_graph.h"
+#include "storage/progress.h"
+
+namespace skein {
+
+/// By node index, with a damping of 0.85. Parallel edges add up, and an undirected one leads both ways.
+Result<std::vector<double>> pageRank(const Snapshot& graph, ProgressSpan progress);
+
+/// Each node's share of the shortest paths between the others, estimated from `sources` evenly spaced starts.
+Result<std::vector<double>> betweenness(const WeightedGraph& graph, size_t sources, ProgressSpan progress);
+
+} // namespace skein

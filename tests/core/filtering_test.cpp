@@ -1,0 +1,147 @@
+#include "model/editing/fields.h"
+#include "model/pins.h"
+#include "model/view_style.h"
+#include "model/views/exploring.h"
+#include "tests/support/sandbox.h"
+
+#include <random>
+
+namespace skein::test {
+
+class FilteringTest : public QObject {
+    Q_OBJECT
+
+    static TimeSpan during(const char* date) { return TimeSpan::of(Value::text(date)).value_or(TimeSpan()); }
+    static QString countsOf(const FacetCounts& counts)
+    {
+        QStringList parts;
+        for (const auto& [value, count] : counts.values)
+            parts << toQString(value.view().text()) + '=' + QString::number(count);
+        return parts.join(u' ');
+    }
+    static QString edgeLine(const QString& id, const QString& props)
+    {
+        return "{'kind':'edge','id':'" + id + "','type':'T','from':'a','to':'b','props':{" + props + "}}\n";
+    }
+
+private slots:
+    void eachFacetCountsWhatTheOthersLetThrough()
+    {
+        const Sandbox box;
+        const auto store = box.create();
+        const SnapshotPtr graph =
+            save(*store, lines("{'kind':'node','id':'a','labels':['Person','Donor'],'props':{'city':'Oslo'}}\n{'kind':'"
+                               "node','id':'b','labels':['Person'],'props':{'city':{'$several':['Oslo','Bergen']}}}\n"
+                               "{'kind':'node','id':'c','labels':['Firm']}\n{'kind':'edge','id':'ab','type':'KNOWS','"
+                               "from':'a','to':'b'}\n{'kind':'edge','id':'bc','type':'OWNS','from':'b','to':'c'}"))
+                .after;
+        Filters filters{{{Kind::Node, fields::labels(), {Value::text("Person")}},
+                         {Kind::Node, Name("city")},
+                         {Kind::Edge, fields::type()}}};
+        const Filtered people = Filtered::of(graph, filters);
+        QCOMPARE(ids(*people.graph) + " / " + ids(*people.graph, Kind::Edge), "a b / ab");
+        QCOMPARE(countsOf(people.facets[0]), "Person=2 Donor=1 Firm=1");
+        QCOMPARE(countsOf(people.facets[1]), "Oslo=2 Bergen=1 =0");
+        QCOMPARE(countsOf(people.facets[2]), "KNOWS=1 OWNS=0");
+
+        filters = filters.opened();
+        filters.facets[2].chosen = {Value::text("OWNS")};
+        filters.hidesUnconnected = true;
+        const Filtered owners = Filtered::of(graph, filters, {}, people.columns);
+        QCOMPARE(ids(*owners.graph), "b c");
+        QVERIFY(owners.columns == people.columns);
+        QCOMPARE(ids(*Filtered::of(graph, {}, graph->find(Kind::Node, "b")).graph, Kind::Edge), "");
+
+        const SnapshotPtr later = setValue(*store, "c", "city", "'Bergen'").after;
+        QCOMPARE(countsOf(Filtered::of(later, filters.opened(), {}, people.columns).facets[1]), "Bergen=2 Oslo=2");
+    }
+
+    void aRangeAgreesWithAPlainScan()
+    {
+        std::mt19937 chance(3);
+        std::vector<int> amounts(400);
+        QString text = "{'kind':'node','id':'a'}\n{'kind':'node','id':'b'}\n" + edgeLine("none", "") +
+                       edgeLine("huge", "'amount':1e12");
+        for (size_t at = 0; at < amounts.size(); ++at)
+            text += edgeLine(QString::number(at), QString("'amount':%1").arg(amounts[at] = int(chance() % 1000) - 100));
+        const Sandbox box;
+        const SnapshotPtr graph = save(*box.create(), lines(text)).after;
+        for (int round = 0; round < 20; ++round) {
+            const Filtered open = Filtered::of(graph, {{{Kind::Edge, Name("amount")}}});
+            const Axis& axis = open.facets[0].column->axis;
+            QVERIFY(axis.holdsOutliers(axis.binCount() - 1) && open.facets[0].bins.back() == 1 && axis.binCount() > 15);
+            QCOMPARE(open.facets[0].without, 1U);
+            const int low = int(chance() % 500) - 100;
+            const int high = low + int(chance() % 500);
+            const TimeSpan range{axis.parse(QString::number(low), false).value_or(0),
+                                 axis.parse(QString::number(high), true).value_or(0)};
+            QCOMPARE(
+                qsizetype(Filtered::of(graph, {{{Kind::Edge, Name("amount"), {}, range}}}).graph->count(Kind::Edge)),
+                std::count_if(amounts.begin(), amounts.end(),
+                              [&](int amount) { return amount >= low && amount <= high; }));
+        }
+    }
+
+    void partialDatesAndIntervalsCountForTheirWholeSpan()
+    {
+        const Sandbox box;
+        const SnapshotPtr graph =
+            save(*box.create(), lines("{'kind':'node','id':'a'}\n{'kind':'node','id':'b'}\n" +
+                                      edgeLine("year", "'paid':{'$date':'2018'}") +
+                                      edgeLine("day", "'paid':{'$date':'2019-03-04'},'left':{'$date':'2020-06'}") +
+                                      edgeLine("undated", "")))
+                .after;
+        const auto edgesIn = [&](const TimeFilter& time) {
+            return ids(*Filtered::of(graph, {{}, time}).graph, Kind::Edge);
+        };
+        QCOMPARE(TimeFields::keysIn(*graph), (std::vector{Name("paid"), Name("left")}));
+        QCOMPARE(edgesIn({{Name("paid")}, during("2018-12-31")}), "year");
+        QCOMPARE(edgesIn({{Name("paid")}, during("2019"), true}), "day undated");
+        QCOMPARE(edgesIn({{Name("paid"), Name("left")}, during("2020-06-30")}), "day year");
+        QCOMPARE(edgesIn({{Name("paid"), Name("left")}, during("2020-07")}), "year");
+        const FacetCounts counts = Filtered::of(graph, {{}, TimeFilter{{Name("paid")}}}).time;
+        QCOMPARE(counts.without, 1U);
+        const auto [first, last] = counts.column->axis.binsOf(during("2018"));
+        QVERIFY(last > first + 10 &&
+                std::all_of(&counts.bins[first], &counts.bins[last], [](size_t count) { return count == 1; }));
+        QCOMPARE(counts.column->axis.text(during("2018-10").end, true), "2018-10");
+    }
+
+    void viewsKeepTheirOwnPinsStylesAndFiltersAndMergeByNode()
+    {
+        const Sandbox box;
+        const auto ours = box.create();
+        save(*ours, sketch("a>b b>c"));
+        const auto theirs = box.open("case", "desk");
+        const NamedView view{NamedView::newId(), "Suspects"};
+        const Filters filters{{{Kind::Edge, fields::type(), {Value::text("T"), Value()}}},
+                              TimeFilter{{Name("when")}, {0, HUGE_VAL}},
+                              true};
+        const auto pin = [&](Store& store, const ViewId& id, const char* node, ChangeSet changes = {}) {
+            addPin(changes, Uuid::forId(node), {1, 2});
+            save(store, addressedTo(id, std::move(changes)));
+        };
+        ChangeSet start;
+        view.addTo(start);
+        filters.addTo(start);
+        ViewStyle{.showNames = false}.addTo(start);
+        pin(*ours, view.id, "a", std::move(start));
+        pin(*theirs, view.id, "b");
+        pin(*theirs, {}, "c");
+        const SnapshotPtr graph = box.open("case", "newcomer")->snapshot();
+        const SnapshotPtr seen = seenThrough(graph, view.id);
+        const auto pinned = [&](const Snapshot& one) {
+            return unplacedNodes(one, {}).size() - unplacedNodes(one, placementByPins(one)).size();
+        };
+        QCOMPARE(NamedView::allOf(*graph), std::vector{view});
+        QVERIFY(pinned(*seen) == 2 && pinned(*graph) == 1);
+        QVERIFY(Filters::of(*seen) == filters && Filters::of(*graph) == Filters());
+        QVERIFY(!ViewStyle::of(*seen).showNames && ViewStyle::of(*graph).showNames);
+    }
+};
+
+SKEIN_TEST(FilteringTest)
+
+} // namespace skein::test
+
+#include "filtering_test.moc"

@@ -1,0 +1,188 @@
+#include "model/editing/graph_edits.h"
+#include "model/view_edits.h"
+#include "tests/gui/workbench.h"
+#include "tests/support/imports.h"
+#include "ui/views/range_slider.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QTabBar>
+#include <QTableView>
+#include <QToolButton>
+
+namespace skein::test {
+
+class ViewsTest : public QObject {
+    Q_OBJECT
+
+    static QString shown(const Workbench& bench, Kind kind = Kind::Node)
+    {
+        return ids(*bench.document().views().graph(), kind);
+    }
+    static Point placeOf(const Workbench& bench, const char* node)
+    {
+        return (*bench.document().views().placement())[bench.graph().find(Kind::Node, node).index].position();
+    }
+    static void addFilter(Workbench& bench, const QString& title)
+    {
+        bench.trigger("show.filters");
+        QMenu* menu = bench.find<QPushButton>("addFilter").menu();
+        emit menu->aboutToShow();
+        for (QAction* choice : menu->actions()) {
+            if (choice->text() == title)
+                choice->trigger();
+        }
+        bench.settle();
+    }
+
+private slots:
+    void aViewGrowsFromOneNameAndIsThereForColleagues()
+    {
+        Workbench bench("ada>bo ada>cy dee>ada cy>eve");
+        bench.trigger("views.new");
+        QTest::keyClicks(&bench.find("answer"), "Leads\r");
+        QTRY_COMPARE(bench.find<QTabBar>("viewTabs").currentIndex(), 1);
+        QTRY_COMPARE(shown(bench), "");
+        QTest::keyClicks(&bench.find("searchField"), "ada\r");
+        QTRY_COMPARE(shown(bench), "ada");
+        const Point first = placeOf(bench, "ada");
+
+        bench.trigger("views.widen");
+        QTRY_COMPARE(bench.rows("widenings"), QStringList({"LINKS_TO|Outgoing|2|2", "LINKS_TO|Incoming|1|1"}));
+        bench.find<QTreeWidget>("widenings").topLevelItem(1)->setCheckState(0, Qt::Unchecked);
+        bench.press("Add 2 Nodes");
+        QTRY_COMPARE(shown(bench), "ada bo cy");
+        QVERIFY(placeOf(bench, "ada") == first);
+        QTRY_COMPARE(bench.find<QTableView>("nodeTable").model()->rowCount(), 3);
+
+        bench.trigger("views.back");
+        QTRY_COMPARE(shown(bench), "ada");
+        bench.settle();
+        bench.trigger("views.forward");
+        QTRY_COMPARE(shown(bench), "ada bo cy");
+        bench.settle();
+        bench.clickNode("bo");
+        bench.trigger("views.hide");
+        QTRY_COMPARE(shown(bench), "ada cy");
+        QCOMPARE(bench.graph().count(Kind::Node), 5U);
+        addNode(bench.document(), "new", Point{300, 0}, noIndex);
+        QTRY_COMPARE(bench.document().views().graph()->count(Kind::Node), 3U);
+
+        bench.trigger("show.notes");
+        bench.find<QPlainTextEdit>("viewNotes").setPlainText("Ask about Cy");
+        bench.trigger("file.close");
+        QTRY_VERIFY(!bench.document().isOpen());
+        QVERIFY(Job::waitForAll(std::chrono::seconds(60)));
+        const SnapshotPtr theirs = bench.colleague()->snapshot();
+        QCOMPARE(NamedView::allOf(*theirs).at(0).name, "Leads");
+        QCOMPARE(notesOf(*seenThrough(theirs, NamedView::allOf(*theirs).at(0).id)), "Ask about Cy");
+        QCOMPARE(notesOf(*theirs), "");
+    }
+
+    void aViewHasItsOwnPlacesAndCanBeDeletedAndBroughtBack()
+    {
+        Workbench bench("a>b b>c");
+        const Point home = placeOf(bench, "a");
+        bench.trigger("views.fromShown");
+        bench.press("Create");
+        QTRY_VERIFY(bench.document().views().isNamed());
+        bench.settle();
+        const Point start = placeOf(bench, "a");
+        moveNodes(bench.document(), bench.graph().find(Kind::Node, "a"), {40, 0});
+        QTRY_VERIFY(placeOf(bench, "a") == (start + Point{40, 0}));
+        bench.trigger("views.delete");
+        bench.press("Delete the View");
+        QTRY_VERIFY(!bench.document().views().isNamed());
+        QVERIFY(placeOf(bench, "a") == home);
+        bench.settle();
+        bench.trigger("edit.undo");
+        QTRY_COMPARE(bench.find<QTabBar>("viewTabs").count(), 2);
+    }
+
+    void filtersActOnCanvasAndTablesAndOnlyANamedViewSavesThem()
+    {
+        Workbench bench("a>b b>c");
+        const SnapshotPtr untouched = bench.document().present();
+        addFilter(bench, "Nodes: name");
+        QTRY_COMPARE(bench.rows("facetValues"), QStringList({"a|1", "b|1", "c|1"}));
+        for (const int row : {0, 1})
+            bench.clickRow("facetValues", row);
+        bench.settle();
+        QCOMPARE(bench.canvas().frame()->scene->byImportance.size(), 2U);
+        QTRY_COMPARE(bench.find<QTableView>("nodeTable").model()->rowCount(), 2);
+        bench.trigger("select.all");
+        QTRY_COMPARE(bench.document().selection().nodes().size(), 2U);
+        bench.trigger("views.back");
+        QTRY_COMPARE(shown(bench), "a");
+        bench.press("Show All");
+        QTRY_COMPARE(shown(bench), "a b c");
+        QCOMPARE(bench.document().present(), untouched);
+
+        bench.trigger("views.fromShown");
+        bench.press("Create");
+        QTRY_VERIFY(bench.document().views().isNamed());
+        bench.settle();
+        bench.clickRow("facetValues", 2);
+        QTRY_COMPARE(shown(bench), "c");
+        bench.trigger("file.close");
+        QTRY_VERIFY(!bench.document().isOpen());
+        bench.open();
+        QTRY_COMPARE(bench.find<QTabBar>("viewTabs").count(), 2);
+        bench.find<QTabBar>("viewTabs").setCurrentIndex(1);
+        QTRY_COMPARE(shown(bench), "c");
+    }
+
+    void aMeasureIsListedShownFilteredAndWrittenOnlyOnRequest()
+    {
+        Workbench bench("a>hub b>hub hub>c c>d");
+        bench.trigger("show.analysis");
+        bench.find<QComboBox>("measure").setCurrentText("Betweenness");
+        QTRY_COMPARE(bench.rows("measured").mid(0, 2), QStringList({"hub|0.833", "c|0.5"}));
+        for (const char* box : {"colourByMeasure", "sizeByMeasure"}) {
+            bench.find<QCheckBox>(box).click();
+            bench.settle();
+        }
+        const ScenePtr scene = bench.canvas().frame()->scene;
+        QCOMPARE(scene->legendTitle, "Betweenness");
+        QCOMPARE(bench.graph().id({Kind::Node, scene->byImportance[1]}), "c");
+        QCOMPARE(valueOf(bench.graph(), "c", "betweenness"), "");
+        bench.press("Save as a Property…");
+        bench.press("Save");
+        QTRY_COMPARE(valueOf(bench.graph(), "c", "betweenness").left(3), "0.5");
+        bench.press("Filter");
+        QTRY_COMPARE(bench.rows("facetValues").size(), 3);
+        bench.clickRow("facetValues", 0);
+        QTRY_COMPARE(shown(bench), "a b d");
+    }
+
+    void whoWroteToWhomInOctober2001()
+    {
+        SKEIN_NEED_SHARED_DATA()
+        const QString mails = sharedPath("data/enron-email/enron-edges.csv");
+        Workbench bench;
+        importFiles(bench.box, *bench.box.create(), {mails});
+        bench.open();
+        bench.trigger("views.time");
+        QTRY_VERIFY(bench.find<RangeSlider>("rangeSlider").axis().binCount() > 0);
+        const FacetCounts counts = bench.document().views().filtered()->time;
+        QVERIFY(counts.column->axis.holdsOutliers(0));
+        QCOMPARE(counts.bins[0], 174U);
+        for (const char* field : {"rangeFrom", "rangeTo"})
+            QTest::keyClicks(&bench.find(field), "2001-10\r");
+        const QByteArray rows = bench.box.read(mails);
+        QTRY_COMPARE(qsizetype(bench.document().views().graph()->count(Kind::Edge)), rows.count(",2001-10-"));
+        bench.find<QToolButton>("playTime").click();
+        QTRY_VERIFY(bench.find<QLineEdit>("rangeFrom").text().startsWith("2002"));
+        bench.find<QToolButton>("closeTime").click();
+        QTRY_COMPARE(bench.document().views().graph()->count(Kind::Edge), 125'409U);
+    }
+};
+
+SKEIN_TEST(ViewsTest)
+
+} // namespace skein::test
+
+#include "views_test.moc"
