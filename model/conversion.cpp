@@ -3,11 +3,11 @@
 #include "model/display_text.h"
 #include "model/history/erasing.h"
 #include "model/layout/placement_file.h"
+#include "model/new_store.h"
 #include "storage/graph/graph_builder.h"
 #include "storage/rivals.h"
 #include "storage/wording.h"
 
-#include <QDir>
 #include <QTemporaryDir>
 
 namespace skein {
@@ -157,24 +157,10 @@ Result<std::unique_ptr<Store>> Conversion::write(const QString& path, CreateOpti
                                                  ProgressSpan progress) const
 {
     options.format = QLatin1String(m_format->name);
-    SKEIN_LET(store, Store::create(path, options));
-    const auto fill = [&, &store = store]() -> Status {
-        SKEIN_TRY(store->commit(presentElements(*m_graph), author, progress.part(0, 0.4)));
-        SKEIN_TRY(progress.check());
-        SKEIN_TRY(store->publish(progress.part(0.4, 0.9)));
+    return createStoreWith(presentElements(*m_graph), path, options, author, progress, [&](Store& store) -> Status {
         SKEIN_TRY(verify(path, options.device));
-        SKEIN_TRY(copyLayout(m_sourceAppData, *store));
-        return progress.check();
-    };
-    const Status filled = fill();
-    if (filled)
-        return std::move(store);
-    const StoreInfo made = store->info();
-    store.reset();
-    QFileInfo(made.path).isDir() ? QDir(made.path).removeRecursively() : QFile::remove(made.path);
-    if (!made.appDataPath.isEmpty())
-        QDir(made.appDataPath).removeRecursively();
-    return filled.error();
+        return copyLayout(m_sourceAppData, store);
+    });
 }
 
 } // namespace skein

@@ -89,6 +89,7 @@ private:
     bool m_copied = false;
 };
 
+std::vector<std::string> formatNames();
 /// For commands that take nothing but a store.
 void describeStore(Command& command, std::string& store);
 /// The present graph if `revision` is empty.

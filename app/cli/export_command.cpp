@@ -116,7 +116,7 @@ void describeShare(Command& command, ExcerptArguments& arguments)
 {
     command.required("STORE", arguments.store, "The store")
         .required("NEW", arguments.target, "Where the copy goes")
-        .optional("--format", arguments.format, "The copy's format, as for new; folder by default")
+        .optional("--format", arguments.format, "The copy's format, as for new; folder by default", formatNames())
         .flag("--preview", arguments.previews, "Say what the copy would hold, and write nothing");
     describeExcerpt(command, arguments);
 }

@@ -37,14 +37,6 @@ Status printInfo(const CommandLine& commands, const Store& store)
 
 constexpr const char* compressionHelp = "Of an mGraphDB store's strings; lz4 by default";
 
-std::vector<std::string> formatNames()
-{
-    std::vector<std::string> names;
-    for (const StoreFormat& format : storeFormats())
-        names.emplace_back(format.name);
-    return names;
-}
-
 struct NewArguments {
     std::string store;
     std::string format;
@@ -124,6 +116,14 @@ Status runInfo(CommandLine& commands, const std::string& path)
 }
 
 } // namespace
+
+std::vector<std::string> formatNames()
+{
+    std::vector<std::string> names;
+    for (const StoreFormat& format : storeFormats())
+        names.emplace_back(format.name);
+    return names;
+}
 
 void addStoreCommands(CommandLine& commands)
 {

@@ -1,6 +1,7 @@
 #include "model/export/exporting.h"
 
 #include "model/display_text.h"
+#include "model/new_store.h"
 #include "storage/exchange/graphs/writers.h"
 #include "storage/exchange/table_export.h"
 
@@ -109,20 +110,8 @@ Status saveCleanCopy(const Snapshot& outgoing, const QString& path, const Create
         outgoing.forEachLive(kind, [&](const Version& version) {
             changes.add(outgoing.change({kind, version.element}));
         });
-    const bool existed = QFileInfo::exists(path);
-    SKEIN_LET(copy, Store::create(path, options));
-    const auto fill = [&]() -> Status {
-        SKEIN_TRY(copy->commit(std::move(changes), {}, progress.part(0, 0.5)));
-        return copy->publish(progress.part(0.5, 1));
-    };
-    Status filled = fill();
-    if (!filled) {
-        // Store::create() never overwrites, so all that is there is this attempt's.
-        copy.reset();
-        if (!QFile::remove(path) && QDir(path).removeRecursively() && existed)
-            QDir().mkdir(path);
-    }
-    return filled;
+    SKEIN_TRY(createStoreWith(std::move(changes), path, options, {}, progress));
+    return {};
 }
 
 } // namespace skein

@@ -3,6 +3,7 @@
 #include "model/conversion.h"
 #include "model/editing/undo_log.h"
 #include "model/history/moment.h"
+#include "model/new_store.h"
 #include "storage/fact_file.h"
 #include "storage/fileset/file_set.h"
 #include "storage/wording.h"
@@ -193,10 +194,8 @@ Result<std::unique_ptr<Store>> archiveAndContinue(Store& store, const QString& p
     if (!isComplete(store.notices()))
         return Error{ErrorCode::Unsupported,
                      QObject::tr("Part of the graph is missing or still arriving, and would be left behind.")};
-    SKEIN_LET(fresh, Store::create(path, options));
-    SKEIN_TRY(fresh->commit(presentElements(*store.snapshot()), author, progress.part(0, 0.5)));
-    SKEIN_TRY(fresh->publish(progress.part(0.5, 1)));
-    SKEIN_TRY(copyLayout(store.info().appDataPath, *fresh));
+    SKEIN_LET(fresh, createStoreWith(presentElements(*store.snapshot()), path, options, author, progress,
+                                     [&](Store& copy) { return copyLayout(store.info().appDataPath, copy); }));
 
     ChangeSet word;
     word.add(Change{.kind = Kind::Property}.named(successorKey),

@@ -2,6 +2,7 @@
 #include "model/view_edits.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/imports.h"
+#include "ui/export/scope_chooser.h"
 #include "ui/views/range_slider.h"
 
 #include <QCheckBox>
@@ -114,6 +115,9 @@ private slots:
         QCOMPARE(bench.canvas().frame()->scene->byImportance.size(), 2U);
         QTRY_COMPARE(bench.find<QTableView>("nodeTable").model()->rowCount(), 2);
         bench.trigger("select.all");
+        const Excerpt excerpt =
+            Outlook::of(bench.document(), bench.canvas()).excerpt(Scope::View, {bench.graph(), {}, false});
+        QCOMPARE(ids(*excerpt.graph, Kind::Edge), "a>b");
         QTRY_COMPARE(bench.document().selection().nodes().size(), 2U);
         bench.trigger("views.back");
         QTRY_COMPARE(shown(bench), "a");
