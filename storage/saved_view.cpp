@@ -81,8 +81,7 @@ std::string colourText(Rgb colour)
 
 Look Look::from(ContentView content)
 {
-    Look look{positionIn(content), spotIn(content, lookKeys().width, lookKeys().height),
-              parseColour(content.find(lookKeys().colour).value_or(ValueView()).text())};
+    Look look{positionIn(content), spotIn(content, lookKeys().width, lookKeys().height), colourIn(content)};
     for (const auto& [key, value] : content) {
         if (key.text().find('/') != std::string_view::npos)
             look.hints.properties.emplace_back(key, value);
@@ -97,15 +96,6 @@ Look Look::of(const Snapshot& graph, const Uuid& owner)
     return view && graph.isLive(view) ? from(graph.content(view)) : Look();
 }
 
-ValueView Look::hint(Name key) const
-{
-    for (const auto& [name, value] : hints.properties) {
-        if (name == key)
-            return value;
-    }
-    return {};
-}
-
 Content Look::content() const
 {
     Content content = hints;
@@ -116,6 +106,20 @@ Content Look::content() const
     if (colour)
         content.set(lookKeys().colour, Value::text(colourText(*colour)));
     return content;
+}
+
+Looks::Looks(const Snapshot& graph)
+{
+    graph.forEachLive(Kind::View, [&](const Version& view) {
+        const auto id = viewOwner(ViewPart::Look, graph, view.element);
+        for (const Kind kind : {Kind::Node, Kind::Edge}) {
+            if (const ElementRef owner = id ? graph.find(kind, *id) : ElementRef(); graph.isLive(owner)) {
+                m_contents[kind].resize(graph.indexLimit(kind));
+                m_contents[kind][owner.index] = view.content();
+                break;
+            }
+        }
+    });
 }
 
 std::vector<NodeGroup> NodeGroup::allOf(const Snapshot& graph)
@@ -184,6 +188,11 @@ std::optional<Uuid> viewOwner(ViewPart part, const Snapshot& graph, Index view)
 std::optional<Spot> positionIn(ContentView content)
 {
     return spotIn(content, lookKeys().x, lookKeys().y);
+}
+
+std::optional<Rgb> colourIn(ContentView content)
+{
+    return parseColour(content.find(lookKeys().colour).value_or(ValueView()).text());
 }
 
 void addViewPart(ChangeSet& changes, ViewPart part, const Uuid& owner, const Look& look)

@@ -30,9 +30,25 @@ struct Look {
     static Look from(ContentView content);
     static Look of(const Snapshot& graph, const Uuid& owner);
     bool isEmpty() const { return !centre && !size && !colour && hints.properties.empty(); }
-    /// Null if it is absent.
-    ValueView hint(Name key) const;
+
     Content content() const;
+};
+
+/// The stored looks of the live nodes and edges.
+class Looks {
+public:
+    explicit Looks(const Snapshot& graph);
+
+    /// Empty if it has none.
+    ContentView operator[](ElementRef element) const
+    {
+        return element.index < m_contents[element.kind].size() ? m_contents[element.kind][element.index]
+                                                               : ContentView();
+    }
+    bool hasAny(Kind kind) const { return !m_contents[kind].empty(); }
+
+private:
+    PerKind<std::vector<ContentView>> m_contents;
 };
 
 /// A named box around nodes and other groups.
@@ -58,6 +74,7 @@ std::string viewKey(ViewPart part, const Uuid& owner);
 std::optional<Uuid> viewOwner(ViewPart part, const Snapshot& graph, Index view);
 /// The position in a pin or a look.
 std::optional<Spot> positionIn(ContentView content);
+std::optional<Rgb> colourIn(ContentView content);
 void addViewPart(ChangeSet& changes, ViewPart part, const Uuid& owner, const Look& look);
 
 } // namespace skein

@@ -1,7 +1,7 @@
 #include "storage/exchange/graph_files.h"
 
-#include "storage/exchange/graphs/formats.h"
 #include "storage/exchange/graphs/json_objects.h"
+#include "storage/exchange/graphs/readers.h"
 #include "storage/exchange/input_file.h"
 
 namespace skein {

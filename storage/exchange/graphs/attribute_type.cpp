@@ -39,11 +39,6 @@ constexpr std::array<std::pair<std::string_view, ValueKind>, 22> attributeKinds 
 constexpr std::string_view ownIdPrefix = "skein.";
 constexpr std::string_view mixedTypeName = "json";
 
-constexpr uint32_t kindBit(ValueKind kind)
-{
-    return uint32_t(1) << unsigned(kind);
-}
-
 std::string_view attributeKindName(ValueKind kind)
 {
     return std::find_if(attributeKinds.begin(), attributeKinds.end(),
@@ -93,7 +88,8 @@ AttributeType AttributeType::declared(std::string_view id, std::string_view type
 {
     const bool isOwn = id.starts_with(ownIdPrefix) && id.rfind('.') > ownIdPrefix.size();
     std::string name = asciiLower(isOwn ? id.substr(ownIdPrefix.size(), id.rfind('.') - ownIdPrefix.size()) : typeName);
-    AttributeType type{.isList = name.starts_with("list"), .isMixed = name == mixedTypeName};
+    AttributeType type{
+        .isList = name.starts_with("list"), .isMixed = name == mixedTypeName, .isNumeric = typeName == "double"};
     name.erase(0, type.isList ? 4 : 0);
     for (const auto& [spelling, kind] : attributeKinds) {
         if (spelling == name)
@@ -132,6 +128,8 @@ std::string_view AttributeType::typeName() const
 
 std::optional<Value> AttributeType::read(std::string_view text) const
 {
+    if (isMixed && isNumeric && !std::isfinite(parseDouble(text).value_or(0)))
+        return AttributeType{ValueKind::Float}.read(text);
     if (isMixed)
         return jsonValueIn(text).value_or(Value::text(text));
     if (kind == ValueKind::Text && !isList)
@@ -184,6 +182,58 @@ std::string_view AttributeType::spell(ValueView value, std::string& scratch) con
     scratch.clear();
     json::appendValue(scratch, value);
     return scratch;
+}
+
+void AttributeColumns::note(Name key, ValueView value, bool unfoldsTimed)
+{
+    if (key.number() >= m_positions.size())
+        m_positions.resize(key.number() + 1, noIndex);
+    if (m_positions[key.number()] == noIndex) {
+        m_positions[key.number()] = Index(m_columns.size());
+        m_columns.push_back({key});
+    }
+    Column& column = m_columns[m_positions[key.number()]];
+    if (!unfoldsTimed || value.kind() != ValueKind::Timed) {
+        column.kinds |= kindBit(value.kind());
+        return;
+    }
+    column.isTimed = true;
+    for (const ValueView item : value.items())
+        column.kinds |= kindBit(item.member("value").value_or(item).kind());
+}
+
+const AttributeColumns::Column* AttributeColumns::find(Name key) const
+{
+    const Index position = key.number() < m_positions.size() ? m_positions[key.number()] : noIndex;
+    return position == noIndex ? nullptr : &m_columns[position];
+}
+
+bool AttributeColumns::dropIfOnly(Name key, uint32_t kinds)
+{
+    const Column* column = find(key);
+    if (!column || column->isTimed || (column->kinds & ~kinds) != 0)
+        return false;
+    const Index position = std::exchange(m_positions[key.number()], noIndex);
+    m_columns.erase(m_columns.begin() + position);
+    for (Index later = position; later < m_columns.size(); ++later)
+        m_positions[m_columns[later].key.number()] = later;
+    return true;
+}
+
+const std::vector<AttributeColumns::Column>& AttributeColumns::declare(size_t& next)
+{
+    for (Column& column : m_columns) {
+        column.type = AttributeType::holding(column.kinds);
+        column.id = column.type.id(next++);
+    }
+    return m_columns;
+}
+
+std::string AttributeColumns::freeTitle(std::string wish) const
+{
+    while (find(Name(wish)))
+        wish += '_';
+    return wish;
 }
 
 Value numberOrText(std::string_view text)

@@ -26,6 +26,40 @@ struct AttributeType {
     std::string_view spell(ValueView value, std::string& scratch) const;
 };
 
+constexpr uint32_t kindBit(ValueKind kind)
+{
+    return uint32_t(1) << unsigned(kind);
+}
+
+/// The properties that some elements have, each with the kinds of its values, for declaring them before use.
+class AttributeColumns {
+public:
+    struct Column {
+        Name key;
+        uint32_t kinds = 0;
+        bool isTimed = false;
+        AttributeType type = {}; // these two are set by declare()
+        std::string id = {};
+    };
+
+    /// With `unfoldsTimed`, a value over time counts for the kinds inside it.
+    void note(Name key, ValueView value, bool unfoldsTimed = false);
+    /// Null if no element has it, or it was dropped.
+    const Column* find(Name key) const;
+    /// Drops the column if its kinds are all among these, and says whether it did.
+    bool dropIfOnly(Name key, uint32_t kinds);
+    /// Gives each column a type, and an id with a number from `next` on.
+    const std::vector<Column>& declare(size_t& next);
+    /// `wish`, or another title if a column has that one.
+    std::string freeTitle(std::string wish) const;
+
+private:
+    std::vector<Column> m_columns;
+    std::vector<Index> m_positions; // by name number
+};
+
+constexpr uint32_t machineNumberKinds = kindBit(ValueKind::Integer) | kindBit(ValueKind::Float);
+
 /// A whole number where the text is one, else any number, else the text.
 Value numberOrText(std::string_view text);
 /// A date, or a date and time, where the text is one, else the text.

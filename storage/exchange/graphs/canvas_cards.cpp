@@ -40,14 +40,4 @@ Name canvasHintKey(std::string_view field)
     return Name(std::string("canvas/").append(field));
 }
 
-CardBox CardBox::around(Spot centre, Spot size)
-{
-    return {{centre.x - size.x / 2, centre.y - size.y / 2}, {centre.x + size.x / 2, centre.y + size.y / 2}};
-}
-
-bool CardBox::contains(const CardBox& other) const
-{
-    return low.x <= other.low.x && low.y <= other.low.y && high.x >= other.high.x && high.y >= other.high.y;
-}
-
 } // namespace skein

@@ -14,13 +14,4 @@ std::optional<Rgb> cardColour(std::string_view text);
 bool isCanvasField(std::string_view name);
 Name canvasHintKey(std::string_view field);
 
-struct CardBox {
-    Spot low;
-    Spot high;
-
-    static CardBox around(Spot centre, Spot size);
-    bool contains(const CardBox& other) const;
-    double area() const { return (high.x - low.x) * (high.y - low.y); }
-};
-
 } // namespace skein

@@ -1,7 +1,7 @@
 #include "storage/exchange/graphs/canvas_cards.h"
 #include "storage/exchange/graphs/collector.h"
-#include "storage/exchange/graphs/formats.h"
 #include "storage/exchange/graphs/json_objects.h"
+#include "storage/exchange/graphs/readers.h"
 #include "storage/exchange/input_file.h"
 #include "storage/limits.h"
 
@@ -76,13 +76,12 @@ public:
         if (field("label").kind() != ValueKind::Null)
             content.set(Name("label"), field("label"));
         const Name contentKey(cardContentField(type));
-        const std::string shown = idText(valueIn(content, contentKey));
-        const std::string name = cardName(type, shown);
-        if (const ValueView own = field("skein");
-            own.member("stand_in") || (contentKey.text() == "text" && name == shown && !card.member("name")))
-            content.remove(contentKey);
-        if (!card.member("name") && !name.empty() && !field("skein").member("stand_in"))
+        const std::string shown = idText(field(contentKey.text()));
+        if (const std::string name = cardName(type, shown); !isStandIn(card) && !card.member("name") && !name.empty()) {
             setDrawnName(content, name, key);
+            if (contentKey.text() == "text" && name == shown)
+                content.remove(contentKey);
+        }
         const Index node = collector.addNode(key, content, look, line);
         if (node != noIndex && look.centre)
             m_cards.emplace_back(node, CardBox::around(*look.centre, size));
@@ -134,6 +133,12 @@ public:
     GraphCollector collector;
 
 private:
+    /// Whether Skein made up the card's text.
+    static bool isStandIn(ValueView card)
+    {
+        return card.member("skein").value_or(ValueView()).member("stand_in").has_value();
+    }
+
     static Look readFields(ValueView item, size_t order, Content& content)
     {
         Look look;
@@ -146,7 +151,7 @@ private:
                 content.labels = labelsIn(value.member("labels").value_or(ValueView()));
                 forEachMember(value.member("properties").value_or(ValueView()),
                               [&](std::string_view own, ValueView held) { content.set(Name(own), held); });
-            } else if (!isCanvasField(key)) {
+            } else if (!isCanvasField(key) && !(key == "text" && isStandIn(item))) {
                 content.set(Name(key), value);
             }
         });

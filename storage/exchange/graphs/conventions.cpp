@@ -40,6 +40,11 @@ Name keys::stackingOrder()
     return key;
 }
 
+Name hintKey(std::string_view family, std::string_view element, std::string_view attribute)
+{
+    return Name(std::string(family).append("/").append(element).append("/").append(attribute));
+}
+
 ContentView fileFieldsOf(const Snapshot& graph, std::string_view format)
 {
     const ElementRef fields = graph.find(Kind::Property, std::string(fileFieldsPrefix).append(format));

@@ -4,6 +4,23 @@
 
 namespace skein {
 
+/// The rectangle that a node or a group takes up in a diagram.
+struct CardBox {
+    Spot low;
+    Spot high;
+
+    static CardBox around(Spot centre, Spot size)
+    {
+        return {{centre.x - size.x / 2, centre.y - size.y / 2}, {centre.x + size.x / 2, centre.y + size.y / 2}};
+    }
+    bool contains(const CardBox& other) const
+    {
+        return low.x <= other.low.x && low.y <= other.low.y && high.x >= other.high.x && high.y >= other.high.y;
+    }
+    Spot size() const { return {high.x - low.x, high.y - low.y}; }
+    double area() const { return size().x * size().y; }
+};
+
 /// The type of an edge that has none in its file.
 Name plainEdgeType();
 
@@ -16,6 +33,9 @@ Name spells();
 Name bothArrows(); // on an edge that is stored without a direction
 Name stackingOrder();
 } // namespace keys
+
+/// The key of a hint that keeps one attribute of an XML element, such as "viz/size/value".
+Name hintKey(std::string_view family, std::string_view element, std::string_view attribute);
 
 /// Attribute ids that tell Skein's reader what its writer meant.
 namespace attributeIds {

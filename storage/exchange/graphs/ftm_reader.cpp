@@ -1,7 +1,7 @@
 #include "storage/exchange/graphs/collector.h"
-#include "storage/exchange/graphs/formats.h"
 #include "storage/exchange/graphs/ftm_schemata.h"
 #include "storage/exchange/graphs/json_objects.h"
+#include "storage/exchange/graphs/readers.h"
 #include "storage/exchange/input_file.h"
 
 #include <absl/container/flat_hash_set.h>
@@ -9,12 +9,6 @@
 namespace skein {
 
 namespace {
-
-std::vector<ValueView> valuesUnder(ValueView value)
-{
-    const bool isMany = value.kind() == ValueKind::Several || value.kind() == ValueKind::List;
-    return isMany ? value.items() : value.kind() == ValueKind::Null ? std::vector<ValueView>() : std::vector{value};
-}
 
 void setValues(Content& content, Name key, const std::vector<Value>& values)
 {
@@ -102,12 +96,12 @@ private:
     {
         const Name key(property);
         const Value earlier = valueIn(content, key);
-        const auto known = valuesUnder(earlier);
+        const auto known = ftm::valuesUnder(earlier);
         std::vector<Value> values(known.begin(), known.end());
         absl::flat_hash_set<std::string> seen;
         for (const ValueView value : known)
             seen.emplace(value.packed());
-        const auto items = valuesUnder(given);
+        const auto items = ftm::valuesUnder(given);
         for (const ValueView item : items) {
             // An entity written inside another stands for its id.
             const ValueView plain = item.member("schema") ? item.member("id").value_or(item) : item;
@@ -152,7 +146,14 @@ private:
         Look look;
         if (entity.isEdge()) {
             const auto [from, to] = endsOf(entity);
-            content.remove(Name(entity.drawnAs->source)).remove(Name(entity.drawnAs->target));
+            for (const std::string_view end : {entity.drawnAs->source, entity.drawnAs->target}) {
+                content.remove(Name(end));
+                for (auto& property : content.properties) {
+                    if (const std::string_view name = property.first.text();
+                        name.ends_with('_') && name.substr(0, name.size() - 1) == end)
+                        property.first = Name(end);
+                }
+            }
             const auto type = own.member("type");
             if (type && valueIn(content, Name("role")) == *type)
                 content.remove(Name("role"));
@@ -176,10 +177,10 @@ private:
     void followReferences(const Entity& entity, Content& content)
     {
         for (const auto& [key, value] : entity.content) {
-            if (!ftm::isReference(key.text()) || valueIn(content, key).kind() == ValueKind::Null)
+            if (!ftm::isReference(key.text()) || valueIn(content, key) != value)
                 continue;
             std::vector<Value> kept;
-            for (const ValueView target : valuesUnder(value)) {
+            for (const ValueView target : ftm::valuesUnder(value)) {
                 const Index other = find(target.text());
                 if (other == noIndex || entity.isEdge() || m_entities[other].isEdge()) {
                     kept.emplace_back(target);

@@ -140,4 +140,10 @@ Value typedValue(std::string_view property, std::string_view text)
     return (isAmount ? Value::spelled(ValueKind::Decimal, text) : std::nullopt).value_or(Value::text(text));
 }
 
+std::vector<ValueView> valuesUnder(ValueView value)
+{
+    const bool isMany = value.kind() == ValueKind::Several || value.kind() == ValueKind::List;
+    return isMany ? value.items() : value.kind() == ValueKind::Null ? std::vector<ValueView>() : std::vector{value};
+}
+
 } // namespace skein::ftm

@@ -23,4 +23,7 @@ bool isReference(std::string_view property);
 /// FollowTheMoney spells everything as text; this gives dates and amounts their kinds.
 Value typedValue(std::string_view property, std::string_view text);
 
+/// The items of a list or of several values, nothing for null, and else the value alone.
+std::vector<ValueView> valuesUnder(ValueView value);
+
 } // namespace skein::ftm

@@ -1,7 +1,7 @@
 #include "storage/exchange/cell_spellings.h"
 #include "storage/exchange/graphs/attribute_type.h"
-#include "storage/exchange/graphs/formats.h"
 #include "storage/exchange/graphs/gexf_times.h"
+#include "storage/exchange/graphs/readers.h"
 #include "storage/wording.h"
 
 #include <absl/container/flat_hash_map.h>
@@ -51,6 +51,7 @@ private:
     {
         m_text.clear();
         m_keepsText = false;
+        m_isOwnFile |= depth() == 1 && attributes["variant"] == "skein";
         if (depth() == 1 && name != "gexf")
             fail(QObject::tr("This is not a GEXF file: it starts with %1.").arg(inQuotes(name)));
         else if (name == "node" || name == "edge")
@@ -187,7 +188,7 @@ private:
         }
         for (const auto& [key, text] : attributes.all) {
             if (key == "value" || key == "uri" || key == "z" || key == "a")
-                look.hints.set(Name(std::string("viz/").append(name).append("/").append(key)), Value::text(text));
+                look.hints.set(hintKey("viz", name, key), Value::text(text));
         }
     }
 
@@ -250,7 +251,9 @@ private:
             m_collector.addEdge(element.ids, content, element.look, element.line);
             return;
         }
-        setDrawnName(content, element.label, element.ids.key);
+        // Skein's own labels only repeat a property or the id.
+        if (!m_isOwnFile)
+            setDrawnName(content, element.label, element.ids.key);
         const Index node = m_collector.addNode(element.ids.key, content, element.look, element.line);
         if (node == noIndex)
             return;
@@ -272,7 +275,7 @@ private:
         for (const auto& entry : m_children) {
             const Index parent = m_collector.nodeFor(entry.first, 0);
             groups.push_back(m_collector.addGroup(
-                {{.key = "children of " + entry.first, .name = std::string(m_collector.nameOf(parent))},
+                {{.key = toHex(hashBytes(entry.first)), .name = std::string(m_collector.nameOf(parent))},
                  {},
                  {parent}}));
             groupOfParent[parent] = groups.back();
@@ -302,6 +305,7 @@ private:
     RecentName m_recentType;
     std::string m_text;
     bool m_keepsText = false;
+    bool m_isOwnFile = false;
     bool m_isInMeta = false;
     bool m_hasDates = false;
 };

@@ -1,5 +1,5 @@
 #include "storage/exchange/graphs/attribute_type.h"
-#include "storage/exchange/graphs/formats.h"
+#include "storage/exchange/graphs/readers.h"
 #include "storage/exchange/graphs/yed_drawing.h"
 #include "storage/exchange/xml_text.h"
 #include "storage/wording.h"

@@ -1,6 +1,6 @@
 #include "storage/exchange/graphs/collector.h"
-#include "storage/exchange/graphs/formats.h"
 #include "storage/exchange/graphs/json_objects.h"
+#include "storage/exchange/graphs/readers.h"
 #include "storage/exchange/input_file.h"
 #include "storage/json/plain_value.h"
 #include "storage/json/record_json.h"

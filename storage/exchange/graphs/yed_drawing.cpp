@@ -2,11 +2,6 @@
 
 namespace skein {
 
-Name yedHintKey(std::string_view element, std::string_view attribute)
-{
-    return Name(std::string("yed/").append(element).append("/").append(attribute));
-}
-
 bool YedDrawing::startsWith(std::string_view element)
 {
     return element.ends_with("Node") || element.ends_with("Edge") || element == "QuadCurve";
@@ -40,7 +35,7 @@ void YedDrawing::start(std::string_view name, const XmlAttributes& attributes, i
         const bool isUsual =
             text == "none" || text == "standard" || text == "line" || text == "1.0" || text == "#000000";
         if (!text.empty() && !isUsual)
-            look.hints.set(yedHintKey(element, attribute), Value::text(text));
+            look.hints.set(hintKey("yed", element, attribute), Value::text(text));
     }
 }
 

@@ -16,7 +16,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> yedHints 
     {"Arrows", "source"},
     {"Arrows", "target"},
 }};
-Name yedHintKey(std::string_view element, std::string_view attribute);
 
 /// Takes the elements in which yEd draws one node, group or edge.
 class YedDrawing {

@@ -1,0 +1,130 @@
+#include "storage/exchange/graphs/attribute_type.h"
+#include "storage/exchange/graphs/ftm_schemata.h"
+#include "storage/exchange/graphs/json_objects.h"
+#include "storage/exchange/graphs/writers.h"
+#include "storage/json/json_writer.h"
+#include "storage/wording.h"
+
+#include <map>
+
+namespace skein {
+
+namespace {
+
+class EntityWriter {
+public:
+    explicit EntityWriter(GraphOutput& out) : m_out(out), m_graph(out.graph) {}
+
+    void write()
+    {
+        m_out.forEach(Kind::Node, [&](const Version& node) { writeNode(node); });
+        m_out.forEach(Kind::Edge, [&](const Version& edge) {
+            if (!isOnlyAReference(edge))
+                writeEdge(edge);
+        });
+        if (m_unknownNodes > 0) {
+            m_out.warnings << counted(
+                m_unknownNodes,
+                QObject::tr("%1 node has no label that FollowTheMoney knows, and was written as a LegalEntity."),
+                QObject::tr("%1 nodes have no label that FollowTheMoney knows, and were written as LegalEntity."));
+        }
+    }
+
+private:
+    static bool isOnlyAReference(const Version& edge)
+    {
+        return edge.content().begin() == ContentView::end() && ftm::isReference(edge.type().text());
+    }
+
+    void add(std::string_view property, std::string_view text)
+    {
+        auto entry = std::find_if(m_properties.begin(), m_properties.end(),
+                                  [&](const auto& one) { return one.first == property; });
+        if (entry == m_properties.end())
+            entry = m_properties.insert(entry, {property, {}});
+        json::appendString(entry->second += entry->second.empty() ? "" : ",", text);
+    }
+
+    /// `own` holds members for "skein", each after a comma.
+    void writeEntity(ElementRef element, std::string_view schema, const std::string& own,
+                     const ftm::EdgeSchema* link = nullptr)
+    {
+        m_out << "{";
+        appendMember(m_out.text, "id", m_graph.id(element));
+        appendMember(m_out.text, "schema", schema);
+        for (const auto& [key, value] : m_graph.content(element)) {
+            std::string_view name = key.text();
+            if (name.starts_with(ftm::outerFieldPrefix)) {
+                name.remove_prefix(ftm::outerFieldPrefix.size());
+                if (name != "id" && name != "schema" && name != "properties" && name != "skein")
+                    appendMember(m_out.text, name, value);
+            } else if (key != keys::directed()) {
+                // An email's subject must not read as an end of its link.
+                if (link && (name == link->source || name == link->target))
+                    name = Name(std::string(name) + '_').text();
+                for (const ValueView one : ftm::valuesUnder(value))
+                    add(key == keys::weight() ? "weight" : name, AttributeType().spell(one, m_scratch));
+            }
+        }
+        m_out << R"(,"properties":{)";
+        for (const auto& [property, values] : m_properties) {
+            json::appendString(m_out.text += m_out.text.ends_with('{') ? "" : ",", property);
+            m_out << ":[" << values << "]";
+        }
+        m_properties.clear();
+        m_out << (own.empty() ? "}}\n" : R"(},"skein":{)" + own.substr(1) + "}}\n");
+    }
+
+    void writeNode(const Version& node)
+    {
+        const ContentView content = node.content();
+        const std::vector<Name> labels = content.labels();
+        std::string_view schema = memberOf(content, std::string(ftm::outerFieldPrefix) + "schema").text();
+        for (auto label = labels.begin(); schema.empty() && label != labels.end(); ++label)
+            schema = ftm::nodeSchemaNamed(label->text());
+        m_unknownNodes += schema.empty();
+        schema = schema.empty() ? "LegalEntity" : schema;
+        std::string own;
+        if (labels.size() != 1 || labels[0].text() != schema)
+            json::appendLabels(own += R"(,"labels":)", content);
+        m_graph.forEachEdgeOf(node.element, [&](const Version& edge) {
+            if (edge.from == node.element && isOnlyAReference(edge))
+                add(edge.type().text(), m_graph.id({Kind::Node, edge.to}));
+        });
+        writeEntity({Kind::Node, node.element}, schema, own);
+    }
+
+    void writeEdge(const Version& edge)
+    {
+        const auto [known, isNew] = m_schemata.try_emplace(edge.type().number());
+        if (isNew)
+            known->second = ftm::edgeSchemaNamed(edge.type().text());
+        const ftm::EdgeSchema& schema = *(known->second ? known->second : ftm::edgeSchemaNamed("UnknownLink"));
+        add(schema.source, m_graph.id({Kind::Node, edge.from}));
+        add(schema.target, m_graph.id({Kind::Node, edge.to}));
+        std::string own;
+        if (edge.type().text() != schema.name)
+            appendMember(own, "type", edge.type().text());
+        if (!known->second && !edge.content().find(Name("role")))
+            add("role", edge.type().text());
+        if (schema.isDirected == bool(edge.undirected))
+            appendMember(own, "directed", Value::boolean(!edge.undirected));
+        writeEntity({Kind::Edge, edge.element}, schema.name, own, &schema);
+    }
+
+    GraphOutput& m_out;
+    const Snapshot& m_graph;
+    std::vector<std::pair<std::string_view, std::string>> m_properties; // each with its values in JSON
+    std::map<uint32_t, const ftm::EdgeSchema*> m_schemata;
+    size_t m_unknownNodes = 0;
+    std::string m_scratch;
+};
+
+} // namespace
+
+void writeFollowTheMoney(GraphOutput& out)
+{
+    EntityWriter(out).write();
+}
+
+} // namespace skein

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "storage/exchange/graphs/conventions.h"
+#include "storage/io/saved_file.h"
+#include "storage/progress.h"
+
+#include <QStringList>
+#include <set>
+
+namespace skein {
+
+/// What a writer is given, and where its text goes. Whatever is in the graph may be written.
+class GraphOutput {
+public:
+    using NodeNamer = std::string_view (*)(const Snapshot&, Index, std::string& scratch);
+
+    GraphOutput(const Snapshot& written, std::string name, NodeNamer namer, ByteSink sink, ProgressSpan progress);
+
+    /// Valid until the next call.
+    std::string_view nameOf(Index node) { return m_namer(graph, node, m_name); }
+
+    GraphOutput& operator<<(std::string_view plain)
+    {
+        text += plain;
+        return *this;
+    }
+    /// In the fewest digits that give it back.
+    GraphOutput& number(double value);
+    /// Escaped, and noted for a warning if XML cannot hold it.
+    GraphOutput& xml(std::string_view content);
+    /// Appends ` name="content"`.
+    GraphOutput& attribute(std::string_view name, std::string_view content);
+    GraphOutput& attribute(std::string_view name, double value);
+    /// The element's id, or its UUID where XML cannot hold that.
+    GraphOutput& idAttribute(std::string_view name, ElementRef element);
+
+    /// Call after each element: hands on what has gathered and reports progress. False once writing has failed.
+    bool advance();
+    /// Calls `write` for each live element, until writing fails.
+    template <class Write>
+    void forEach(Kind kind, const Write& write)
+    {
+        for (Index index = 0; index < graph.indexLimit(kind) && m_status; ++index) {
+            if (graph.isLive({kind, index})) {
+                write(graph.version({kind, index}));
+                advance();
+            }
+        }
+    }
+    Status finish();
+
+    const Snapshot& graph;
+    const std::string title;
+    std::string text;
+    QStringList warnings;
+
+private:
+    void flush();
+
+    NodeNamer m_namer;
+    ByteSink m_sink;
+    ProgressSpan m_progress;
+    Status m_status;
+    size_t m_done = 0;
+    std::string m_name;
+    std::set<uint64_t> m_altered;
+    QString m_firstAltered;
+};
+
+/// Whether a file with one default direction is better off undirected.
+bool hasOnlyUndirectedEdges(const Snapshot& graph);
+
+} // namespace skein
