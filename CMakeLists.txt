@@ -14,7 +14,7 @@ endif()
 option(SKEIN_TESTS "Build the tests and benchmarks" OFF)
 option(SKEIN_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg PrintSupport)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 find_package(SQLite3 3.37 REQUIRED)

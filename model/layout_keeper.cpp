@@ -23,8 +23,12 @@ void rememberPlacement(const Store& store, const Snapshot& graph, const Placemen
 Result<Placement> placeTheRest(const Store& store, const Snapshot& graph, const Placement& known, bool keepPlaced,
                                QString& problem, ProgressSpan progress)
 {
-    if (keepPlaced && unplacedNodes(graph, known).empty())
-        return known;
+    if (keepPlaced && unplacedNodes(graph, known).empty()) {
+        Placement placement = known;
+        if (graph.count(Kind::View) >= graph.count(Kind::Node) && addMissingCommunities(graph, placement))
+            rememberPlacement(store, graph, placement, problem);
+        return placement;
+    }
     SKEIN_LET(placement, layOut(graph, known, {.keepPlaced = keepPlaced}, progress));
     rememberPlacement(store, graph, placement, problem);
     return std::move(placement);
@@ -73,10 +77,7 @@ void LayoutKeeper::follow(SnapshotPtr graph, bool isForeign)
         std::tie(m_placedGraph, m_placement) = m_own;
     }
     m_isForeign = isForeign;
-    const auto isHuge = [](const SnapshotPtr& one) {
-        return one && (one->count(Kind::Node) > mostNodesUnasked || one->count(Kind::Edge) > mostEdgesUnasked);
-    };
-    if (isHuge(graph) && (!m_graph || m_graph->count(Kind::Node) == 0)) {
+    if (graph && isTooLargeUnasked(*graph) && (!m_graph || m_graph->count(Kind::Node) == 0)) {
         m_heldBack = true;
         emit stateChanged();
     }

@@ -19,6 +19,11 @@ public:
     static constexpr size_t mostNodesUnasked = 400'000;
     static constexpr size_t mostEdgesUnasked = 3'000'000;
 
+    static bool isTooLargeUnasked(const Snapshot& graph)
+    {
+        return graph.count(Kind::Node) > mostNodesUnasked || graph.count(Kind::Edge) > mostEdgesUnasked;
+    }
+
     void setStore(std::shared_ptr<Store> store);
     /// A foreign graph has nodes that the store lacks, whose places are forgotten when it is left.
     void follow(SnapshotPtr graph, bool isForeign = false);

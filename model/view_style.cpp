@@ -4,7 +4,7 @@ namespace skein {
 namespace {
 
 constexpr std::string_view styleKey = "style";
-constexpr std::array<std::string_view, 3> colouringNames = {"automatic", "label", "community"};
+constexpr std::array<std::string_view, 4> colouringNames = {"automatic", "label", "community", "imported"};
 
 } // namespace
 

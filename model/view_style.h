@@ -7,7 +7,7 @@ namespace skein {
 
 /// How the canvas shows the graph. Saved as a view element of the store once a user changes it.
 struct ViewStyle {
-    enum class Colouring { Automatic, Label, Community };
+    enum class Colouring { Automatic, Label, Community, Imported };
 
     Colouring colouring = Colouring::Automatic;
     bool sizeByDegree = true;

@@ -1,6 +1,6 @@
 skein_library(ui)
 set_target_properties(skein_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(skein_ui PUBLIC skein_model Qt6::Widgets PRIVATE Qt6::Svg)
+target_link_libraries(skein_ui PUBLIC skein_model Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport)
 target_precompile_headers(skein_ui PRIVATE ${SKEIN_WIDGET_HEADERS})
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)

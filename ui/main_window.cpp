@@ -2,13 +2,14 @@
 
 #include "model/display_text.h"
 #include "ui/canvas/canvas_actions.h"
-#include "ui/canvas/picture_export.h"
+
 #include "ui/command_palette.h"
 #include "ui/conflicts/conflicts_panel.h"
 #include "ui/diff/diff_panel.h"
 #include "ui/doctor/doctor_panel.h"
 #include "ui/editing/edit_actions.h"
 #include "ui/editing/edit_prompts.h"
+#include "ui/export/export_actions.h"
 #include "ui/facts/fact_actions.h"
 #include "ui/find/find_panel.h"
 #include "ui/history/history_pages.h"
@@ -62,6 +63,7 @@ MainWindow::MainWindow()
     addCanvasActions(m_actions, m_document, *m_canvas, *m_input);
     new EditActions(m_actions, m_document, *m_canvas, *m_input);
     addEditPrompts(*this, m_actions, m_document);
+    addExportActions(*this, m_actions, m_document, *m_canvas);
     addWindowActions();
     addPanels();
     addHistoryAndHealthPanels();
@@ -188,13 +190,6 @@ void MainWindow::addHistoryAndHealthPanels()
 
 void MainWindow::addWindowActions()
 {
-    m_actions.add({.id = "file.picture",
-                   .text = tr("Save as a &Picture…"),
-                   .menu = "file/20",
-                   .icon = "picture",
-                   .keys = {{"Ctrl+E"}},
-                   .enabled = [this] { return m_document.layout().placement() != nullptr; },
-                   .run = [this] { savePicture(); }});
     m_actions.add(
         {.id = "file.quit", .text = tr("&Quit"), .menu = "file/90", .keys = {{"Ctrl+Q"}}, .run = [this] { close(); }});
     m_actions.add({.id = "show.canvas",
@@ -238,6 +233,7 @@ void MainWindow::addToolBar()
     bar->hide();
     for (const QString id : {"file.open",
                              "file.import",
+                             "file.export",
                              "",
                              "edit.undo",
                              "edit.redo",
@@ -279,19 +275,6 @@ void MainWindow::showContextMenu(QPoint globalPosition)
                                "edit.cut", "edit.copy", "edit.paste", "", "select.neighbours", "view.showSelection",
                                "facts.why", "facts.similar", "", "layout.pin", "layout.unpin", "", "edit.delete"});
     menu->popup(globalPosition);
-}
-
-void MainWindow::savePicture()
-{
-    askWhereToSave(*this, m_document.info().name + ".png", tr("PNG pictures (*.png)"), [this](const QString& path) {
-        if (!m_canvas->frame())
-            return;
-        View view = m_canvas->view();
-        view.pixelRatio = 2;
-        m_pictureJob.run(
-            [scene = m_canvas->frame()->scene, view, path](ProgressSpan) { return exportPicture(scene, view, path); },
-            [this, path](const Status& saved) { tellWhetherSaved(*this, path, saved); });
-    });
 }
 
 void MainWindow::followStore()

@@ -35,7 +35,7 @@ private:
     void addWindowActions();
     void addToolBar();
     void showContextMenu(QPoint globalPosition);
-    void savePicture();
+
     void followStore();
 
     Document m_document;
@@ -50,7 +50,6 @@ private:
     CanvasInput* m_input;
     QElapsedTimer m_sinceLayoutStart;
     QElapsedTimer m_sinceEdit;
-    Job m_pictureJob;
 };
 
 } // namespace skein

@@ -30,6 +30,12 @@ Command& Command::optional(const char* name, std::string& target, const char* he
     return *this;
 }
 
+Command& Command::repeated(const char* name, std::vector<std::string>& target, const char* help)
+{
+    m_app->add_option(name, target, help)->allow_extra_args(false);
+    return *this;
+}
+
 Command& Command::flag(const char* name, bool& target, const char* help)
 {
     m_app->add_flag(name, target, help);

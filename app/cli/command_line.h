@@ -24,6 +24,8 @@ public:
     Command& required(const char* name, std::string& target, const char* help);
     Command& required(const char* name, std::vector<std::string>& target, const char* help);
     Command& optional(const char* name, std::string& target, const char* help, std::vector<std::string> choices = {});
+    /// An option that may be given several times, with one value each.
+    Command& repeated(const char* name, std::vector<std::string>& target, const char* help);
     Command& flag(const char* name, bool& target, const char* help);
 
 private:
@@ -89,6 +91,7 @@ void addExchangeCommands(CommandLine& commands);
 void addImportCommand(CommandLine& commands);
 void addExploreCommands(CommandLine& commands);
 void addHistoryCommands(CommandLine& commands);
+void addExportCommands(CommandLine& commands);
 void addHealthCommands(CommandLine& commands);
 
 } // namespace skein::cli

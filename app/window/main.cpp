@@ -1,6 +1,5 @@
 #include "model/layout_keeper.h"
-#include "ui/canvas/legend.h"
-#include "ui/canvas/picture_export.h"
+#include "ui/export/picture.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
 #include "ui/timing.h"
@@ -24,7 +23,7 @@ int fail(int status, const QString& message)
     return status;
 }
 
-Status exportStore(const QString& path, const QString& picture, QSize size)
+Status exportStore(const QString& path, const QString& picture, QSize size, const std::optional<QString>& title)
 {
     SKEIN_LET(store, Store::open(path));
     for (const Notice& notice : store->notices())
@@ -36,10 +35,12 @@ Status exportStore(const QString& path, const QString& picture, QSize size)
     timing::log("layout-done", timer);
     if (!problem.isEmpty())
         fail(0, QObject::tr("Warning: %1").arg(problem));
-    const ScenePtr scene = Scene::of(store->snapshot(), std::make_shared<const Placement>(std::move(placement)));
-    View view{{{}, 1, size}, 1, CanvasColours::of(false), QApplication::font()};
-    view.camera = fittedCamera(*scene, view);
-    return exportPicture(scene, view, picture);
+    const SnapshotPtr graph = store->snapshot();
+    const View view{{{}, 1, size}, 1, CanvasColours::of(false), QApplication::font()};
+    PictureRequest request{graph, std::make_shared<const Placement>(std::move(placement)), {}, Redaction(*graph), view};
+    request.isFitted = true;
+    request.title = title.value_or(store->info().name);
+    return Picture(request).save(picture);
 }
 
 int runExport(const QCommandLineParser& parser)
@@ -53,7 +54,8 @@ int runExport(const QCommandLineParser& parser)
             QObject::tr("--size takes a width and a height from 16 to %1, such as 1600x1000.").arg(largestPictureSide));
     if (parser.positionalArguments().size() != 1)
         return fail(exitUsage, QObject::tr("--export needs the path of one store."));
-    const Status exported = exportStore(parser.positionalArguments().first(), parser.value("export"), size);
+    const Status exported = exportStore(parser.positionalArguments().first(), parser.value("export"), size,
+                                        parser.isSet("title") ? std::optional(parser.value("title")) : std::nullopt);
     return exported ? 0 : fail(exitError, QObject::tr("Error: %1").arg(exported.error().text()));
 }
 
@@ -83,8 +85,9 @@ int main(int argc, char** argv)
     QCommandLineParser parser;
     parser.setApplicationDescription(QObject::tr("A graph workbench for investigators and narrative designers."));
     parser.addPositionalArgument("PATH", QObject::tr("A store, any file inside one, or a file to import."), "[PATH]");
-    parser.addOption({"export", QObject::tr("Write the picture to a PNG file and exit."), "FILE"});
+    parser.addOption({"export", QObject::tr("Write the picture to a PNG, SVG or PDF file and exit."), "FILE"});
     parser.addOption({"size", QObject::tr("The picture's size in pixels."), "WIDTHxHEIGHT", "1600x1000"});
+    parser.addOption({"title", QObject::tr("The picture's title; the graph's name by default."), "TEXT"});
     parser.addOption({{"h", "help"}, QObject::tr("Show this help.")});
     parser.addVersionOption();
 

@@ -74,13 +74,18 @@ QString htmlPage(const QString& title, const QString& body)
         .arg(title.toHtmlEscaped(), body);
 }
 
-Status saveDiffReport(const Diff& diff, const QString& graphName, const QString& path, ProgressSpan progress)
+Status saveDiffReport(Diff diff, const Redaction& redaction, const QString& graphName, const QString& path,
+                      ProgressSpan progress)
 {
+    for (SnapshotPtr* side : {&diff.before, &diff.after, &diff.joined})
+        *side = redaction.masked(*side);
     constexpr size_t mostInFull = 5000;
     QString body =
         "<p>" +
         QObject::tr("From %1 to %2. %3.").arg(diff.beforeTitle, diff.afterTitle, diff.tally.text()).toHtmlEscaped() +
         "</p>\n";
+    if (!redaction.privateFields().empty())
+        body += "<p>" + QObject::tr("Private fields are left out.") + "</p>\n";
     for (size_t at = 0; at < diff.elements.size(); ++at) {
         const ElementRef element = diff.elements[at];
         const QString heading =

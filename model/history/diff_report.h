@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/editing/fields.h"
+#include "model/export/private_fields.h"
 #include "model/history/diff.h"
 #include "storage/progress.h"
 
@@ -15,6 +16,7 @@ QString sideBySide(const Diff& diff, ElementRef element);
 /// One page that needs nothing beside it.
 QString htmlPage(const QString& title, const QString& body);
 /// An existing file is replaced only by a whole new one.
-Status saveDiffReport(const Diff& diff, const QString& graphName, const QString& path, ProgressSpan progress = {});
+Status saveDiffReport(Diff diff, const Redaction& redaction, const QString& graphName, const QString& path,
+                      ProgressSpan progress = {});
 
 } // namespace skein

@@ -145,6 +145,26 @@ std::vector<Index> unplacedNodes(const Snapshot& graph, const Placement& placeme
     return nodes;
 }
 
+bool addMissingCommunities(const Snapshot& graph, Placement& placement)
+{
+    if (graph.count(Kind::Edge) == 0)
+        return false;
+    for (Index node = 0; node < placement.size(); ++node) {
+        if (placement[node].community != noIndex)
+            return false;
+    }
+    std::vector<Index> nodes = unplacedNodes(graph, {});
+    sortById(graph, nodes);
+    const WeightedGraph weighted = WeightedGraph::among(graph, nodes);
+    const Grouping communities = findCommunities(weighted);
+    for (Index position = 0; position < nodes.size(); ++position) {
+        NodePlace place = placement[nodes[position]];
+        place.community = weighted.degree(position) > 0 ? communities.groupOf[position] : noIndex;
+        placement.set(nodes[position], place);
+    }
+    return true;
+}
+
 Result<Placement> layOut(const Snapshot& graph, const Placement& before, LayoutOptions options, ProgressSpan progress)
 {
     bool hasLayout = false;

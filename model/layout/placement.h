@@ -42,6 +42,9 @@ struct LayoutOptions {
 
 std::vector<Index> unplacedNodes(const Snapshot& graph, const Placement& placement);
 
+/// Finds communities where no node has one, as when all got their places from a file. False if it did nothing.
+bool addMissingCommunities(const Snapshot& graph, Placement& placement);
+
 /// Gives every live node a place. The same graph gets the same places on any device.
 Result<Placement> layOut(const Snapshot& graph, const Placement& before, LayoutOptions options = {},
                          ProgressSpan progress = {});

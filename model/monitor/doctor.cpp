@@ -3,6 +3,7 @@
 #include "model/display_text.h"
 #include "model/editing/undo_log.h"
 #include "model/history/diff_report.h"
+#include "storage/wording.h"
 
 namespace skein {
 
@@ -23,8 +24,9 @@ Status repairAsAStep(Store& store, const std::vector<Notice>& findings, Name aut
                : Status();
 }
 
-std::string doctorReport(const QString& graphName, const std::vector<Notice>& findings)
+std::string doctorReport(const Snapshot& graph, const QString& graphName, const std::vector<Notice>& findings)
 {
+    const Redaction redaction(graph);
     const auto paragraph = [](const QString& text) { return "<p>" + text.toHtmlEscaped() + "</p>\n"; };
     QString body = paragraph(QObject::tr("Checked on %1.").arg(displayTime(systemTime())));
     if (findings.empty())
@@ -36,7 +38,12 @@ std::string doctorReport(const QString& graphName, const std::vector<Notice>& fi
                         .arg(QObject::tr(kind.title).toHtmlEscaped(), severityName(kind.severity));
             body += paragraph(QObject::tr(kind.meaning) + u' ' + QObject::tr(kind.advice));
         }
-        body += "<li>" + finding.text().toHtmlEscaped() + "</li>\n";
+        QString text = finding.text();
+        // A finding quotes no value, but an id may spell one.
+        if (const ElementRef element = finding.element;
+            element.index < graph.indexLimit(element.kind) && redaction.hidesId(graph, element))
+            text.replace(inQuotes(toQString(graph.id(element))), toQString(Redaction::hiddenName));
+        body += "<li>" + text.toHtmlEscaped() + "</li>\n";
     }
     return htmlPage(QObject::tr("The doctor's report on %1").arg(graphName), body).toStdString();
 }

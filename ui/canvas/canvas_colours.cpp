@@ -16,6 +16,13 @@ CanvasColours CanvasColours::of(bool dark)
             0xd8dce2, {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00, 0x56b4e9, 0x4b3a9e, 0x999933, 0x98a0ab}};
 }
 
+QColor CanvasColours::legible(QRgb colour) const
+{
+    constexpr int leastContrast = 40;
+    return std::abs(qGray(colour) - qGray(background.rgb())) < leastContrast ? mixed(colour, text, isDark ? 0.35 : 0.18)
+                                                                             : QColor(colour);
+}
+
 QColor mixed(const QColor& from, const QColor& to, double share)
 {
     const auto channel = [&](int a, int b) { return int(std::lround(a + (b - a) * share)); };

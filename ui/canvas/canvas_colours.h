@@ -21,6 +21,8 @@ struct CanvasColours {
     std::array<QColor, hueCount + 1> groups;
 
     static CanvasColours of(bool dark);
+    /// A colour that was chosen for another background, changed only if it would vanish on this one.
+    QColor legible(QRgb colour) const;
 };
 
 /// `share` of the way from `from` to `to`.

@@ -172,9 +172,9 @@ QImage DensityLayer::paint(const Projection& projection, std::span<const SceneEd
     m_ratio = float(std::min(view.pixelRatio, std::sqrt(pixels / (size.width() * size.height()))));
     m_size = (size * m_ratio).toSize().expandedTo({2, 2});
     m_ink.resize(size_t(m_size.width()) * size_t(m_size.height()));
-    std::array<Ink, CanvasColours::hueCount + 1> hues{};
+    std::vector<Ink> hues(projection.scene.colourCount());
     for (size_t hue = 0; hue < hues.size(); ++hue) {
-        const QColor colour = passingOnly ? view.colours.edge : view.colours.groups[hue];
+        const QColor colour = passingOnly ? view.colours.edge : projection.scene.colour(hue, view.colours);
         hues[hue].channels = {float(colour.red()), float(colour.green()), float(colour.blue()), 1};
     }
 
@@ -200,8 +200,9 @@ QImage DensityLayer::paint(const Projection& projection, std::span<const SceneEd
 void paintDots(QImage& image, const Projection& projection, std::span<const Index> nodes)
 {
     const auto ratio = float(projection.view.pixelRatio);
-    std::array<std::array<QRgb, 2>, CanvasColours::hueCount + 1> colours{};
-    for (uint8_t hue = 0; hue <= CanvasColours::hueCount; ++hue) {
+    std::vector<std::array<QRgb, 2>> colours(projection.scene.colourCount());
+    for (size_t number = 0; number < colours.size(); ++number) {
+        const auto hue = uint8_t(number);
         // A shade apart from the edges' ink, so that dots show on top of it.
         const QColor& text = projection.view.colours.text;
         colours[hue] = {mixed(projection.colourOf({{}, hue, Emphasis::Normal}), text, 0.16).rgb(),

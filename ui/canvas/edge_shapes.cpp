@@ -147,9 +147,13 @@ void paintEdges(QPainter& painter, const Projection& projection, const std::vect
     for (const EdgeShape& shape : shapes) {
         const Emphasis emphasis = shape.emphasis;
         const double weight = std::log10(double(shape.count));
+        const auto own = projection.scene.edgeColours.find(projection.scene.versionOf(shape.edge).element);
+        const bool hasOwn =
+            own != projection.scene.edgeColours.end() && shape.count == 1 && emphasis != Emphasis::Dimmed;
         const QColor colour =
             shape.mark != Mark::None          ? view.colours.groups[colourOfMark(shape.mark)]
             : emphasis == Emphasis::Selected  ? view.colours.accent
+            : hasOwn                          ? withAlpha(view.colours.legible(own->second), usualAlpha * 1.2)
             : emphasis == Emphasis::Neighbour ? withAlpha(mixed(view.colours.edge, view.colours.text, 0.4), litAlpha)
             : emphasis == Emphasis::Normal    ? withAlpha(view.colours.edge, usualAlpha * (0.8 + weight * weight / 2))
                                               : withAlpha(view.colours.edge, usualAlpha * 0.3);

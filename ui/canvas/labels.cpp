@@ -1,6 +1,7 @@
 #include "ui/canvas/labels.h"
 
 #include "model/display_text.h"
+#include "model/export/private_fields.h"
 #include "storage/wording.h"
 
 #include <QFontMetricsF>
@@ -58,12 +59,14 @@ private:
 
 class LabelPlacer {
 public:
-    LabelPlacer(const Projection& projection, bool isOverview)
+    LabelPlacer(const Projection& projection, const std::vector<GroupBox>& groups, bool isOverview)
         : m_projection(projection), m_isOverview(isOverview), m_labelled(projection.view.camera.size),
           m_discs(projection.view.camera.size)
     {
         for (const QRectF& area : projection.view.coveredAreas)
             m_labelled.take(area);
+        for (const GroupBox& group : groups)
+            m_labelled.take(group.title);
         for (const Index node : projection.visible) {
             const double half = projection.radius(node) * 0.8;
             if (half < 2.5)
@@ -88,6 +91,8 @@ public:
                 continue;
             const QString text =
                 metrics.elidedText(displayName(*m_projection.scene.graph, {Kind::Node, node}), Qt::ElideRight, 190);
+            if (text == toQString(Redaction::hiddenName))
+                continue;
             const QSizeF size(metrics.horizontalAdvance(text) + 6, metrics.height());
             const std::array<QRectF, 4> choices{QRectF(at + QPointF(-size.width() / 2, gap), size),
                                                 QRectF(at + QPointF(gap, -size.height() / 2), size),
@@ -155,13 +160,14 @@ private:
 
 } // namespace
 
-std::vector<Label> placeLabels(const Projection& projection, const std::vector<EdgeShape>& edges, bool isOverview)
+std::vector<Label> placeLabels(const Projection& projection, const std::vector<EdgeShape>& edges,
+                               const std::vector<GroupBox>& groups, bool isOverview)
 {
     if (!projection.scene.style.showNames)
         return {};
     const QSizeF size = projection.view.camera.size;
     const auto room = size_t(size.width() * size.height() / (isOverview ? 45'000 : 4'500)) + 3;
-    LabelPlacer placer(projection, isOverview);
+    LabelPlacer placer(projection, groups, isOverview);
     for (const Emphasis emphasis : {Emphasis::Selected, Emphasis::Neighbour, Emphasis::Normal})
         placer.placeNames(emphasis, isOverview ? 600 : 2 * room, room);
     placer.placeTypes(edges);

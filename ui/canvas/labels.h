@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/canvas/edge_shapes.h"
+#include "ui/canvas/group_boxes.h"
 
 namespace skein {
 
@@ -12,7 +13,8 @@ struct Label {
 };
 
 /// Names and edge types, most important first, each only where it covers no other.
-std::vector<Label> placeLabels(const Projection& projection, const std::vector<EdgeShape>& edges, bool isOverview);
+std::vector<Label> placeLabels(const Projection& projection, const std::vector<EdgeShape>& edges,
+                               const std::vector<GroupBox>& groups, bool isOverview);
 void paintLabels(QPainter& painter, const View& view, const std::vector<Label>& labels);
 
 } // namespace skein

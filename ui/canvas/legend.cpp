@@ -53,7 +53,7 @@ void paintLegend(QPainter& painter, const Scene& scene, const View& view)
     for (const LegendEntry& entry : scene.legend) {
         row.translate(0, legendRow);
         painter.setPen(Qt::NoPen);
-        painter.setBrush(view.colours.groups[entry.colour]);
+        painter.setBrush(scene.colour(entry.colour, view.colours));
         if (entry.mark != Mark::None)
             paintMark(painter, view.colours, {row.left() + 4.5, row.center().y()}, 5, entry.mark);
         else

@@ -31,8 +31,8 @@ void paintRecentNode(QPainter& painter, const CanvasView& canvas, const Snapshot
     const SceneNode drawn = node < frame.scene->nodes.size() ? frame.scene->nodes[node] : SceneNode();
     const bool isLive = graph.isLive({Kind::Node, node});
     const double radius = canvas.radiusOf(node);
-    paintNode(painter, view.colours, *at, radius, isLive ? view.colours.groups[drawn.colour] : view.colours.background,
-              false);
+    paintNode(painter, view.colours, *at, radius,
+              isLive ? frame.scene->colour(drawn.colour, view.colours) : view.colours.background, false);
 
     const auto old = std::find_if(frame.labels.begin(), frame.labels.end(), [&](const Label& label) {
         return label.element == ElementRef{Kind::Node, node};

@@ -96,7 +96,7 @@ Emphasis Projection::emphasisOf(const SceneEdge& edge) const
 
 QColor Projection::colourOf(const ScreenNode& node) const
 {
-    const QColor& colour = view.colours.groups[node.colour];
+    const QColor colour = scene.colour(node.colour, view.colours);
     return node.emphasis == Emphasis::Dimmed ? mixed(view.colours.background, colour, 0.28) : colour;
 }
 

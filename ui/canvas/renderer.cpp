@@ -33,7 +33,7 @@ void paintNodes(QPainter& painter, const Projection& projection, std::span<const
             paintMark(painter, projection.view.colours, shown.position(), std::max(radius, 5.0), mark);
         else
             paintNode(painter, projection.view.colours, shown.position(), radius, projection.colourOf(shown),
-                      projection.scene.nodes[*node].isPinned);
+                      projection.scene.nodes[*node].isPinned && !projection.view.isForExport);
         if (shown.emphasis == Emphasis::Selected)
             paintRing(painter, projection.view.colours.accent, shown.position(), radius);
     }
@@ -41,7 +41,7 @@ void paintNodes(QPainter& painter, const Projection& projection, std::span<const
 
 } // namespace
 
-Frame Renderer::render(const ScenePtr& scene, const View& view)
+Frame Renderer::render(const ScenePtr& scene, const View& view, QPainter* target)
 {
     Frame frame{scene, view, {}, {}, {}, {}};
     const Projection projection(*scene, view);
@@ -69,7 +69,7 @@ Frame Renderer::render(const ScenePtr& scene, const View& view)
         const float strength = !frame.isOverview ? 0.1F : shapes ? 0.3F : 0.8F;
         frame.image = m_density.paint(projection, scene->edges, strength, !frame.isOverview)
                           .scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-    } else {
+    } else if (!target) {
         frame.image = QImage(pixels, QImage::Format_RGB32);
         frame.image.fill(view.colours.background);
     }
@@ -91,17 +91,23 @@ Frame Renderer::render(const ScenePtr& scene, const View& view)
                                      }) -
                         order.begin());
     }
-    paintDots(frame.image, projection, std::span(order).subspan(inFull));
+    if (inFull < order.size())
+        paintDots(frame.image, projection, std::span(order).subspan(inFull));
 
     frame.image.setDevicePixelRatio(view.pixelRatio);
-    frame.labels = placeLabels(projection, frame.edges, frame.isOverview);
+    const std::vector<GroupBox> groups = placeGroups(projection);
+    frame.labels = placeLabels(projection, frame.edges, groups, frame.isOverview);
     frame.picker = NodePicker(projection);
-    QPainter painter(&frame.image);
+    std::optional<QPainter> own;
+    QPainter& painter = target ? *target : own.emplace(&frame.image);
+    if (target && !frame.image.isNull())
+        painter.drawImage(view.camera.viewport(), frame.image);
     painter.setRenderHint(QPainter::Antialiasing);
+    paintGroups(painter, view, groups);
     paintEdges(painter, projection, frame.edges);
     paintNodes(painter, projection, std::span(order).first(inFull));
     paintLabels(painter, view, frame.labels);
-    painter.end();
+    own.reset();
     return frame;
 }
 

@@ -9,7 +9,8 @@ namespace skein {
 /// exports both use it. Any thread, one at a time.
 class Renderer {
 public:
-    Frame render(const ScenePtr& scene, const View& view);
+    /// With a `target`, such as an SVG or a page, the picture goes there and only a crowd of edges is made of pixels.
+    Frame render(const ScenePtr& scene, const View& view, QPainter* target = nullptr);
 
 private:
     DensityLayer m_density;

@@ -1,6 +1,7 @@
 #include "ui/canvas/scene.h"
 
 #include "model/display_text.h"
+#include "storage/saved_view.h"
 #include "storage/wording.h"
 
 #include <numeric>
@@ -77,6 +78,110 @@ void colourByCommunity(Scene& scene)
         scene.legendNote = QObject::tr("Colours repeat for %1 more").arg(groupedNumber(unlisted));
 }
 
+/// False if fewer than `least` nodes have a colour of their own.
+bool colourAsImported(Scene& scene, const Looks& looks, size_t least)
+{
+    std::vector<std::pair<Index, Rgb>> coloured;
+    absl::flat_hash_map<Rgb, uint8_t> numbers;
+    for (const Index node : looks.hasAny(Kind::Node) ? std::span(scene.byImportance) : std::span<Index>()) {
+        if (const auto colour = colourIn(looks[{Kind::Node, node}])) {
+            coloured.emplace_back(node, *colour);
+            numbers.emplace(*colour, 0);
+        }
+    }
+    if (coloured.size() < least)
+        return false;
+    // A node's colour has one byte, so a long gradient is rounded to six levels a channel.
+    const bool isRounded = numbers.size() > size_t(255 - CanvasColours::neutral);
+    const auto level = [](int channel) { return (channel + 25) / 51 * 51; };
+    numbers.clear();
+    for (const auto& [node, exact] : coloured) {
+        const QRgb colour =
+            isRounded ? qRgb(level(qRed(exact)), level(qGreen(exact)), level(qBlue(exact))) : exact | 0xff000000;
+        const auto [entry, isNew] = numbers.emplace(colour, uint8_t(scene.colourCount()));
+        if (isNew)
+            scene.ownColours.push_back(colour);
+        scene.nodes[node].colour = entry->second;
+    }
+    return true;
+}
+
+/// The file does not say what its colours mean, so each is named after its best connected node.
+void listImportedColours(Scene& scene)
+{
+    std::vector<LegendEntry> entries(scene.colourCount(), {0, {}, 0});
+    for (const Index node : scene.byImportance) {
+        const uint8_t colour = scene.nodes[node].colour;
+        if (entries[colour].count++ == 0)
+            entries[colour] = {colour,
+                               colour == CanvasColours::neutral
+                                   ? QObject::tr("No colour")
+                                   : QObject::tr("Like %1").arg(displayName(*scene.graph, {Kind::Node, node})),
+                               1};
+    }
+    std::erase_if(entries, [](const LegendEntry& entry) { return entry.count == 0; });
+    std::stable_sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.count > b.count; });
+    scene.legendTitle = QObject::tr("Imported colours");
+    if (constexpr size_t mostListed = 10; entries.size() > mostListed) {
+        scene.legendNote = QObject::tr("And %1 more").arg(groupedNumber(entries.size() - mostListed));
+        entries.resize(mostListed);
+    }
+    scene.legend = std::move(entries);
+}
+
+void colourEdgesAsImported(Scene& scene, const Looks& looks)
+{
+    for (Index edge = 0; looks.hasAny(Kind::Edge) && edge < scene.graph->indexLimit(Kind::Edge); ++edge) {
+        if (const auto colour = colourIn(looks[{Kind::Edge, edge}]))
+            scene.edgeColours[edge] = *colour | 0xff000000;
+    }
+}
+
+void addGroups(Scene& scene)
+{
+    std::map<Uuid, size_t> positions;
+    for (const NodeGroup& saved : NodeGroup::allOf(*scene.graph)) {
+        positions[saved.id] = scene.groups.size();
+        SceneGroup& group = scene.groups.emplace_back(
+            SceneGroup{onOneLine(toQString(saved.name)),
+                       {},
+                       saved.parent ? std::optional(positions.at(*saved.parent)) : std::nullopt,
+                       saved.look.colour});
+        for (const Uuid& member : saved.members) {
+            if (const ElementRef node = scene.graph->find(Kind::Node, member);
+                node && scene.nodes[node.index].radius > 0)
+                group.nodes.push_back(node.index);
+        }
+        if (group.parent)
+            scene.groups[*group.parent].emptyBox = {};
+        if (const Look& look = saved.look;
+            saved.members.empty() && look.centre && look.size && !scene.byImportance.empty()) {
+            for (const double side : {-0.5, 0.5})
+                group.emptyBox.include(
+                    {float(look.centre->x + side * look.size->x), float(look.centre->y + side * look.size->y)});
+        }
+    }
+}
+
+/// With room for the groups' boxes and names.
+void measure(Scene& scene)
+{
+    scene.bounds = {};
+    for (const Index node : scene.byImportance)
+        scene.bounds.include(scene.nodes[node].at);
+    std::vector<float> depths;
+    for (const SceneGroup& group : scene.groups) {
+        const float depth = depths.emplace_back(group.parent ? depths[*group.parent] + 1 : 1);
+        Box box = group.emptyBox;
+        for (const Index node : group.nodes)
+            box.include(scene.nodes[node].at);
+        if (!box.isEmpty()) {
+            scene.bounds.include(box.low - Point{12, 28} * depth);
+            scene.bounds.include(box.high + Point{12, 12} * depth);
+        }
+    }
+}
+
 void colourByMark(Scene& scene)
 {
     for (const Index node : scene.byImportance) {
@@ -118,7 +223,7 @@ ScenePtr Scene::of(SnapshotPtr graph, PlacementPtr placement, DiffPtr diff)
     graph->forEachLive(Kind::Node, [&](const Version& node) {
         if (const NodePlace place = (*placement)[node.element]; place.isPlaced) {
             scene->nodes[node.element] = {place.position(), 0, CanvasColours::neutral, place.pin.has_value()};
-            scene->bounds.include(place.position());
+
             shown.push_back(node.element);
             isShown[node.element] = true;
             ++labelCounts[node.type().number()];
@@ -151,15 +256,64 @@ ScenePtr Scene::of(SnapshotPtr graph, PlacementPtr placement, DiffPtr diff)
 
     scene->graph = std::move(graph);
     scene->placement = std::move(placement);
-    const auto colouring = scene->style.colouring;
     scene->diff = std::move(diff);
-    if (scene->diff)
+    addGroups(*scene);
+    measure(*scene);
+    if (scene->diff) {
         colourByMark(*scene);
-    else if (colouring == ViewStyle::Colouring::Label ||
-             (colouring == ViewStyle::Colouring::Automatic && labelCounts.size() > 1))
+        return scene;
+    }
+    using enum ViewStyle::Colouring;
+    ViewStyle::Colouring& colouring = scene->colouring = scene->style.colouring;
+    if (colouring == Automatic || colouring == Imported) {
+        const Looks looks(*scene->graph);
+        colourEdgesAsImported(*scene, looks);
+        colouring = colourAsImported(*scene, looks, colouring == Imported ? 0 : shown.size() / 5 + 1) ? Imported
+                    : labelCounts.size() > 1                                                          ? Label
+                                                                                                      : Community;
+    }
+    if (colouring == Imported)
+        listImportedColours(*scene);
+    else if (colouring == Label)
         colourByLabel(*scene, labelCounts);
     else
         colourByCommunity(*scene);
+    return scene;
+}
+
+ScenePtr Scene::restrictedTo(const Selection& part) const
+{
+    auto scene = std::make_shared<Scene>(*this);
+    const auto isLeftOut = [&](Index node) { return !part.contains({Kind::Node, node}); };
+    for (const Index node : byImportance) {
+        if (isLeftOut(node))
+            scene->nodes[node].radius = 0;
+    }
+    std::erase_if(scene->byImportance, isLeftOut);
+    std::erase_if(scene->edges, [&](const SceneEdge& edge) {
+        return !part.contains({Kind::Edge, versionOf(edge).element});
+    });
+    for (SceneGroup& group : scene->groups) {
+        std::erase_if(group.nodes, isLeftOut);
+        group.emptyBox = {};
+    }
+    measure(*scene);
+
+    // The legend must neither count nor name what is left out.
+    if (!diff && colouring != ViewStyle::Colouring::Label) {
+        scene->legend.clear();
+        scene->legendNote.clear();
+        colouring == ViewStyle::Colouring::Imported ? listImportedColours(*scene) : colourByCommunity(*scene);
+        return scene;
+    }
+    for (LegendEntry& entry : scene->legend) {
+        entry.count = size_t(std::count_if(scene->byImportance.begin(), scene->byImportance.end(),
+                                           [&](Index node) { return nodes[node].colour == entry.colour; }));
+        if (diff)
+            entry.count += size_t(std::count_if(scene->edges.begin(), scene->edges.end(),
+                                                [&](const SceneEdge& edge) { return markOf(edge) == entry.mark; }));
+    }
+    std::erase_if(scene->legend, [](const LegendEntry& entry) { return entry.count == 0; });
     return scene;
 }
 

@@ -2,8 +2,11 @@
 
 #include "model/history/diff.h"
 #include "model/layout/placement.h"
+#include "model/selection.h"
 #include "model/view_style.h"
 #include "ui/canvas/canvas_colours.h"
+
+#include <absl/container/flat_hash_map.h>
 
 namespace skein {
 
@@ -28,6 +31,14 @@ struct LegendEntry {
     Mark mark = Mark::None;
 };
 
+struct SceneGroup {
+    QString name;
+    std::vector<Index> nodes; // without those of the groups inside it
+    std::optional<size_t> parent;
+    std::optional<QRgb> colour;
+    Box emptyBox = {}; // where a group that never had members lies
+};
+
 /// Everything that a picture of the graph is made from, packed for drawing, whatever the zoom or the medium.
 /// Immutable, so any thread may read it.
 struct Scene {
@@ -39,12 +50,24 @@ struct Scene {
     std::vector<SceneNode> nodes;    // by node index
     std::vector<Index> byImportance; // the shown nodes, best connected first
     std::vector<SceneEdge> edges;
+    std::vector<SceneGroup> groups;               // outer ones first
+    std::vector<QRgb> ownColours;                 // from files; their numbers follow CanvasColours::neutral
+    absl::flat_hash_map<Index, QRgb> edgeColours; // by edge index
     Box bounds;
     QString legendTitle;
+    ViewStyle::Colouring colouring = ViewStyle::Colouring::Automatic; // as it was settled
     std::vector<LegendEntry> legend;
     QString legendNote;
 
     static std::shared_ptr<const Scene> of(SnapshotPtr graph, PlacementPtr placement, DiffPtr diff = {});
+    /// The part alone, in the same colours and sizes. It must have the ends of its edges.
+    std::shared_ptr<const Scene> restrictedTo(const Selection& part) const;
+    size_t colourCount() const { return CanvasColours::neutral + 1 + ownColours.size(); }
+    QColor colour(size_t number, const CanvasColours& theme) const
+    {
+        return number <= CanvasColours::neutral ? theme.groups[number]
+                                                : theme.legible(ownColours[number - CanvasColours::neutral - 1]);
+    }
     Mark markOf(const SceneEdge& edge) const
     {
         return diff ? diff->markOf({Kind::Edge, versionOf(edge).element}) : Mark::None;

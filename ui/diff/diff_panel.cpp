@@ -4,6 +4,7 @@
 #include "model/history/diff_report.h"
 #include "storage/wording.h"
 #include "ui/diff/diff_row.h"
+#include "ui/export/private_field_widgets.h"
 #include "ui/history/restore_prompt.h"
 #include "ui/icons.h"
 #include "ui/widgets/plain_widgets.h"
@@ -192,13 +193,18 @@ void DiffPanel::revertCurrent()
 
 void DiffPanel::saveReport()
 {
-    const DiffPtr diff = m_diff;
-    askWhereToSave(*this, tr("Changes in %1.html").arg(m_document.info().name), tr("Web pages (*.html)"),
-                   [this, diff](const QString& path) {
-                       m_fileJob.run([diff, name = m_document.info().name, path](
-                                         ProgressSpan progress) { return saveDiffReport(*diff, name, path, progress); },
-                                     [this, path](const Status& saved) { tellWhetherSaved(*this, path, saved); });
-                   });
+    askAboutPrivateFields(
+        *this, m_document, tr("Save a report of the changes"), [this, diff = m_diff](const Redaction& redaction) {
+            const QString name = m_document.info().name;
+            askWhereToSave(*this, tr("Changes in %1.html").arg(name), tr("Web pages (*.html)"),
+                           [this, diff, redaction, name](const QString& path) {
+                               m_fileJob.run(
+                                   [diff, redaction, name, path](ProgressSpan progress) {
+                                       return saveDiffReport(*diff, redaction, name, path, progress);
+                                   },
+                                   [this, path](const Status& saved) { tellWhetherSaved(*this, path, saved); });
+                           });
+        });
 }
 
 } // namespace skein

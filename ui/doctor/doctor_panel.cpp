@@ -44,14 +44,15 @@ DoctorPanel::DoctorPanel(Document& document)
     m_show = addButton(tr("Show It"), [this] { showCurrent(); });
     m_repair = addButton(tr("Repair…"), [this] { askToRepair(); });
     m_save = addButton(tr("Save Report…"), [this] {
-        askWhereToSave(*this, tr("Doctor on %1.html").arg(m_document.info().name), tr("Web pages (*.html)"),
-                       [this, findings = m_findings.value_or(std::vector<Notice>())](const QString& path) {
-                           m_saveJob.run(
-                               [path, findings, name = m_document.info().name](ProgressSpan) {
-                                   return FileSystem::real().writeWhole(path, doctorReport(name, findings), true);
-                               },
-                               [this, path](const Status& saved) { tellWhetherSaved(*this, path, saved); });
-                       });
+        askWhereToSave(
+            *this, tr("Doctor on %1.html").arg(m_document.info().name), tr("Web pages (*.html)"),
+            [this, findings = m_findings.value_or(std::vector<Notice>())](const QString& path) {
+                m_saveJob.run(
+                    [path, findings, graph = m_document.present(), name = m_document.info().name](ProgressSpan) {
+                        return FileSystem::real().writeWhole(path, doctorReport(*graph, name, findings), true);
+                    },
+                    [this, path](const Status& saved) { tellWhetherSaved(*this, path, saved); });
+            });
     });
     m_again = addButton({}, [this] { m_job.isRunning() ? forget() : check(); });
     m_ticker.setInterval(100);

@@ -97,13 +97,16 @@ QWidget* InspectorPanel::withButtons(PropertyList& properties)
                                    [&properties] { properties.editCurrentInDialog(); });
     QToolButton* remove =
         iconButton("removeProperty", "trash", tr("Remove the property"), [&properties] { properties.removeCurrent(); });
+    QToolButton* lock = iconButton("lockProperty", "lock", tr("Make the field private, or ordinary again"),
+                                   [&properties] { properties.togglePrivacyOfCurrent(); });
     QToolButton* why =
         iconButton("whyProperty", "why", tr("Why is this here?"), [&properties] { properties.askWhy(); });
     const auto offerWhy = [this, why] { why->setVisible(m_document.facts() && m_document.selection().single()); };
     connect(&m_document, &Document::selectionChanged, why, offerWhy);
-    const auto follow = [&properties, edit, remove] {
+    const auto follow = [&properties, edit, remove, lock] {
         edit->setEnabled(!properties.currentProperty().isEmpty());
         remove->setEnabled(edit->isEnabled());
+        lock->setEnabled(edit->isEnabled());
     };
     follow();
     connect(&properties, &QTreeWidget::currentItemChanged, this, follow);
@@ -114,6 +117,7 @@ QWidget* InspectorPanel::withButtons(PropertyList& properties)
     buttons->addWidget(add);
     buttons->addStretch();
     buttons->addWidget(why);
+    buttons->addWidget(lock);
     buttons->addWidget(edit);
     buttons->addWidget(remove);
     auto* both = new QWidget;

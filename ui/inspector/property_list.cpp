@@ -3,6 +3,8 @@
 #include "model/display_text.h"
 #include "ui/editing/field_delegate.h"
 #include "ui/editing/property_dialog.h"
+#include "ui/export/private_field_widgets.h"
+#include "ui/icons.h"
 #include "ui/widgets/plain_widgets.h"
 
 #include <QApplication>
@@ -57,6 +59,10 @@ void PropertyList::fill()
             item->setToolTip(1, plainToolTip(text.isEmpty() ? tr("Empty") : text));
             if (row.differs || text.isEmpty())
                 item->setForeground(1, palette().placeholderText());
+            if (isPrivateField(*m_document.present(), row.key)) {
+                item->setIcon(0, icon("lock"));
+                item->setToolTip(0, tr("Private: left out of exports, pictures and reports"));
+            }
             if (rows == &properties)
                 m_fields.push_back(row.key);
         }
@@ -89,6 +95,12 @@ void PropertyList::editCurrentInDialog()
 {
     if (!currentProperty().isEmpty())
         openDialog(new PropertyDialog(window(), m_document, m_elements, currentProperty()));
+}
+
+void PropertyList::togglePrivacyOfCurrent()
+{
+    if (const Name field = currentProperty(); !field.isEmpty())
+        setFieldPrivate(m_document, field, !isPrivateField(*m_document.present(), field));
 }
 
 void PropertyList::removeCurrent()

@@ -21,6 +21,7 @@ public:
     void addProperty();
     void editCurrentInDialog();
     void removeCurrent();
+    void togglePrivacyOfCurrent();
     /// The current row's key, if it is a property that can be changed.
     Name currentProperty() const;
 

@@ -31,12 +31,18 @@ void askWhatToOpen(QWidget& parent, const QString& title, const QString& filter,
     openDialog(dialog);
 }
 
+void tellBriefly(QWidget& parent, const QString& text)
+{
+    if (const auto* window = qobject_cast<QMainWindow*>(parent.window()))
+        window->statusBar()->showMessage(text, 5000);
+}
+
 void tellWhetherSaved(QWidget& parent, const QString& path, const Status& saved)
 {
-    if (!saved)
+    if (saved)
+        tellBriefly(parent, QObject::tr("Saved %1").arg(QDir::toNativeSeparators(path)));
+    else
         showProblem(parent.window(), QObject::tr("The file was not saved"), saved.error().text());
-    else if (const auto* window = qobject_cast<QMainWindow*>(parent.window()))
-        window->statusBar()->showMessage(QObject::tr("Saved %1").arg(QDir::toNativeSeparators(path)), 5000);
 }
 
 } // namespace skein

@@ -49,6 +49,10 @@ public:
     }
     Status finish();
 
+    /// For a writer that does its own buffering.
+    const ByteSink& sink() const { return m_sink; }
+    ProgressSpan progress() const { return m_progress; }
+
     const Snapshot& graph;
     const std::string title;
     std::string text;

@@ -1,0 +1,128 @@
+#include "model/export/exporting.h"
+
+#include "model/display_text.h"
+#include "storage/exchange/graphs/writers.h"
+#include "storage/exchange/table_export.h"
+
+#include <QDir>
+
+namespace skein {
+
+namespace {
+
+template <void (*Write)(GraphOutput&)>
+Status writtenBy(GraphOutput& out)
+{
+    Write(out);
+    return out.finish();
+}
+
+using enum ExportFormat::Positions;
+
+constexpr auto exportFormats = std::to_array<ExportFormat>({
+    {"xlsx", "xlsx", QT_TR_NOOP("Excel workbook"), QT_TR_NOOP("One sheet of nodes and one of edges."), None,
+     [](GraphOutput& out) { return writeXlsx(out.graph, out.sink(), out.progress()); }, true},
+    {"csv", "csv", QT_TR_NOOP("CSV table of edges"), QT_TR_NOOP("One row for each edge, for any spreadsheet."), None,
+     [](GraphOutput& out) { return writeCsv(out.graph, Kind::Edge, out.sink(), out.progress()); }, true},
+    {"nodes-csv", "csv", QT_TR_NOOP("CSV table of nodes"), QT_TR_NOOP("One row for each node, for any spreadsheet."),
+     None, [](GraphOutput& out) { return writeCsv(out.graph, Kind::Node, out.sink(), out.progress()); }, true},
+    {"graphml", "graphml", QT_TR_NOOP("GraphML"),
+     QT_TR_NOOP("For yEd and most graph tools, with positions, colours and groups."), IfKnown, writtenBy<writeGraphMl>},
+    {"gexf", "gexf", QT_TR_NOOP("GEXF"), QT_TR_NOOP("For Gephi, with positions, colours and times."), IfKnown,
+     writtenBy<writeGexf>},
+    {"canvas", "canvas", QT_TR_NOOP("JSON Canvas"), QT_TR_NOOP("For Obsidian, with a card for each node."), Needed,
+     writtenBy<writeJsonCanvas>},
+    {"ftm", "ijson", QT_TR_NOOP("FollowTheMoney"), QT_TR_NOOP("For Aleph and OpenSanctions, one entity to a line."),
+     None, writtenBy<writeFollowTheMoney>},
+    {"graph-ted-db", "jsonl", QT_TR_NOOP("graph-ted-db export"),
+     QT_TR_NOOP("For the graph-ted-db library, with every value and vector."), None, writtenBy<writeTedExport>},
+    {"dot", "dot", QT_TR_NOOP("DOT"), QT_TR_NOOP("For Graphviz."), IfKnown, writtenBy<writeDot>},
+});
+
+constexpr std::array<std::pair<const char*, std::string_view>, 3> otherExtensions = {
+    {{".gv", "dot"}, {".ftm", "ftm"}, {".ftm.json", "ftm"}}};
+
+/// A folder store would take a file of JSON for its own.
+bool wouldHarm(const StoreInfo& store, const QString& path)
+{
+    const QString root = QFileInfo(store.path).canonicalFilePath();
+    const QFileInfo target(path);
+    const QString directory = target.dir().canonicalPath() + u'/';
+    return !root.isEmpty() && (target.canonicalFilePath() == root ||
+                               (directory.startsWith(root + u'/') && target.suffix().toLower().startsWith(u"json")));
+}
+
+} // namespace
+
+std::span<const ExportFormat> ExportFormat::all()
+{
+    return exportFormats;
+}
+
+Result<const ExportFormat*> ExportFormat::of(const QString& path, std::string_view id)
+{
+    for (const auto& [extension, meant] : otherExtensions) {
+        if (id.empty() && path.endsWith(QLatin1String(extension), Qt::CaseInsensitive))
+            id = meant;
+    }
+    QStringList extensions;
+    for (const ExportFormat& format : exportFormats) {
+        extensions << u'.' + QString::fromLatin1(format.extension);
+        if (id.empty() ? path.endsWith(extensions.last(), Qt::CaseInsensitive) : id == format.id)
+            return &format;
+    }
+    extensions.removeDuplicates();
+    return Error{ErrorCode::Unsupported,
+                 QObject::tr("The name must end in one of %1. Pictures are made by “skein STORE --export FILE”.")
+                     .arg(extensions.join(u", ")),
+                 path};
+}
+
+Result<ExportReport> exportGraph(Excerpt excerpt, const ExportFormat& format, const StoreInfo& store,
+                                 const QString& path, ProgressSpan progress)
+{
+    if (wouldHarm(store, path))
+        return Error{ErrorCode::Unsupported,
+                     QObject::tr("That would write among the graph’s own files. Choose another place."), path};
+    if (format.positions == Needed) {
+        SKEIN_LET(placement, layOut(*excerpt.graph, excerpt.placement ? *excerpt.placement : Placement(),
+                                    {.withCommunities = false}, progress.part(0, 0.1)));
+        excerpt.placement = std::make_shared<const Placement>(std::move(placement));
+    } else if (format.positions == None) {
+        excerpt.placement = nullptr;
+    }
+    SKEIN_LET(graph, outgoingGraph(excerpt, progress.part(0.1, 0.35)));
+    ExportReport report{graph->count(Kind::Node), graph->count(Kind::Edge), {}};
+    SKEIN_TRY(saveFile(path, [&](const ByteSink& sink) {
+        GraphOutput out(*graph, store.name.toStdString(), nodeName, sink, progress.part(0.35, 1));
+        Status written = format.write(out);
+        report.warnings = out.warnings;
+        return written;
+    }));
+    return report;
+}
+
+Status saveCleanCopy(const Snapshot& outgoing, const QString& path, const CreateOptions& options, ProgressSpan progress)
+{
+    ChangeSet changes;
+    for (const Kind kind : allKinds)
+        outgoing.forEachLive(kind, [&](const Version& version) {
+            changes.add(outgoing.change({kind, version.element}));
+        });
+    const bool existed = QFileInfo::exists(path);
+    SKEIN_LET(copy, Store::create(path, options));
+    const auto fill = [&]() -> Status {
+        SKEIN_TRY(copy->commit(std::move(changes), {}, progress.part(0, 0.5)));
+        return copy->publish(progress.part(0.5, 1));
+    };
+    Status filled = fill();
+    if (!filled) {
+        // Store::create() never overwrites, so all that is there is this attempt's.
+        copy.reset();
+        if (!QFile::remove(path) && QDir(path).removeRecursively() && existed)
+            QDir().mkdir(path);
+    }
+    return filled;
+}
+
+} // namespace skein

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "storage/graph/snapshot.h"
+
+#include <cmath>
+
+namespace skein {
+
+/// From `start` up to, but not including, `end`: in microseconds for dates, and as they are for plain numbers.
+struct TimeSpan {
+    double start = -HUGE_VAL;
+    double end = HUGE_VAL;
+
+    /// A year, a month or a day counts for all of itself. Nothing if the value is no date, time or number.
+    static std::optional<TimeSpan> of(ValueView time);
+    bool overlaps(const TimeSpan& other) const { return start < other.end && other.start < end; }
+};
+
+enum class Holding { Holds, DoesNotHold, Undated };
+
+/// By the element's spells, else its start and end, else its date. An edge does not hold while one of its nodes does
+/// not.
+Holding holdingDuring(const Snapshot& graph, ElementRef element, const TimeSpan& span);
+/// Of a value over time, those that hold; any other value always does.
+std::vector<ValueView> valuesDuring(ValueView value, const TimeSpan& span);
+
+} // namespace skein
