@@ -23,7 +23,7 @@ endfunction()
 
 skein_tests(core)
 target_precompile_headers(skein-core-tests PRIVATE ${SKEIN_CORE_HEADERS} <QTest>)
-skein_tests(gui skein_ui)
+skein_tests(gui skein_ui Qt6::PrintSupport)
 target_precompile_headers(skein-gui-tests PRIVATE ${SKEIN_WIDGET_HEADERS} <QTest>)
 
 add_executable(skein-window-bench bench/window_bench.cpp)

@@ -40,7 +40,10 @@ Status exportStore(const QString& path, const QString& picture, QSize size, cons
     PictureRequest request{graph, std::make_shared<const Placement>(std::move(placement)), {}, Redaction(*graph), view};
     request.isFitted = true;
     request.title = title.value_or(store->info().name);
-    return Picture(request).save(picture);
+    timer.start();
+    SKEIN_TRY(Picture(request).save(picture));
+    timing::log("picture", timer);
+    return {};
 }
 
 int runExport(const QCommandLineParser& parser)

@@ -31,6 +31,42 @@ def write_csv(path: Path, nodes: int, edges: int) -> None:
         out.writelines(f"{a},{b},{(a + b) % 9 + 1}\n" for a, b in community_edges(nodes, edges))
 
 
+def write_gexf(path: Path, nodes: int, edges: int) -> None:
+    with path.open("w") as out:
+        out.write(
+            '<?xml version="1.0" encoding="UTF-8"?>\n<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'
+            '<graph defaultedgetype="directed">\n'
+            '<attributes class="node"><attribute id="0" title="age" type="integer"/></attributes>\n'
+            '<attributes class="edge"><attribute id="0" title="calls" type="integer"/></attributes>\n<nodes>\n'
+        )
+        value = '<attvalues><attvalue for="0" value="{}"/></attvalues>'
+        out.writelines(f'<node id="n{n}" label="Person {n}">{value.format(n % 80)}</node>\n' for n in range(nodes))
+        out.write("</nodes>\n<edges>\n")
+        out.writelines(
+            f'<edge id="e{n}" source="n{a}" target="n{b}" label="KNOWS">{value.format((a + b) % 9)}</edge>\n'
+            for n, (a, b) in enumerate(community_edges(nodes, edges))
+        )
+        out.write("</edges>\n</graph>\n</gexf>\n")
+
+
+def write_graphml(path: Path, nodes: int, edges: int) -> None:
+    keys = [("node", "name", "string"), ("node", "age", "int"), ("edge", "label", "string"), ("edge", "calls", "int")]
+    with path.open("w") as out:
+        out.write('<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
+        out.writelines(f'<key id="{key}" for="{of}" attr.name="{key}" attr.type="{kind}"/>\n' for of, key, kind in keys)
+        out.write('<graph edgedefault="directed">\n')
+        out.writelines(
+            f'<node id="n{n}"><data key="name">Person {n}</data><data key="age">{n % 80}</data></node>\n'
+            for n in range(nodes)
+        )
+        out.writelines(
+            f'<edge id="e{n}" source="n{a}" target="n{b}">'
+            f'<data key="label">KNOWS</data><data key="calls">{(a + b) % 9}</data></edge>\n'
+            for n, (a, b) in enumerate(community_edges(nodes, edges))
+        )
+        out.write("</graph>\n</graphml>\n")
+
+
 def write_folder(root: Path, nodes: int, edges: int, lines_a_file: int = 10**9) -> None:
     """A version 4 folder from three writers, spelt as the Python library spells it."""
     chance = random.Random(2)

@@ -65,11 +65,45 @@ def bench_import(with_peers: bool) -> None:
     jar = gephi_toolkit() if with_peers else None
     for name, rows in edge_lists().items():
         if jar:
-            theirs = run("java", "-Xmx8g", "-Djava.awt.headless=true", "-cp", f"{jar}:{WORK}", "GephiPeer", rows)
-            theirs.seconds = float(theirs.output.split()[-2])
+            theirs = gephi(jar, rows)
             compare(f"Import {name}", import_of(rows), "Gephi, without its start-up,", theirs, "4 on large")
         else:
             report(f"Import {name}", import_of(rows))
+
+
+def gephi(jar: Path, *files: Path) -> Run:
+    """Its time is without the start of Java."""
+    done = run("java", "-Xmx8g", "-Djava.awt.headless=true", "-cp", f"{jar}:{WORK}", "GephiPeer", *files)
+    done.seconds = float(done.output.split()[-2])
+    return done
+
+
+def bench_graph_files(with_peers: bool) -> None:
+    jar = gephi_toolkit() if with_peers else None
+    gexf = made("large.gexf", lambda path: graphs.write_gexf(path, 100_000, 1_000_000))
+    graphml = made("large.graphml", lambda path: graphs.write_graphml(path, 100_000, 1_000_000))
+    for file in (gexf, graphml):
+        if jar:
+            compare(f"Import {file.name}", import_of(file), "Gephi", gephi(jar, file), "4, in half the memory")
+        else:
+            report(f"Import {file.name}", import_of(file))
+
+
+def bench_export(with_peers: bool) -> None:
+    home, drawing = fresh("home"), WORK / "laid-out.gexf"
+    run(CLI, "export", large_folder(), drawing, home=home)
+    ours = best(lambda: run(BIN / "skein", large_folder(), "--export", WORK / "large.png", home=home))
+    if with_peers and (jar := gephi_toolkit()):
+        theirs = gephi(jar, drawing, WORK / "gephi.png")
+        compare("Open large and draw a PNG", ours, "Gephi, drawing only,", theirs, "20")
+        ours.seconds = ours.timings()["picture"][0] / 1000
+        compare("The same, drawing only", ours, "Gephi", theirs, "20")
+    else:
+        report("Open large and draw a PNG", f"{ours}; drawing only {ours.timings()['picture'][0]:.0f} ms")
+    for extension in ("gexf", "graphml", "canvas", "ijson", "jsonl", "dot"):
+        file = WORK / f"exported.{extension}"
+        report(f"Export large as {extension}", run(CLI, "export", large_folder(), file, home=home))
+        file.unlink()
 
 
 def layout_of(store: Path) -> Run:
@@ -136,6 +170,8 @@ def bench_scale(_: bool) -> None:
 JOBS = {
     "open": bench_open,
     "import": bench_import,
+    "graph-files": bench_graph_files,
+    "export": bench_export,
     "layout": bench_layout,
     "window": bench_window,
     "history": bench_history,

@@ -1,4 +1,5 @@
-"""Runs under graph-ted-db: `new FOLDER`, `edit FOLDER SEED`, `put FOLDER ID TURN` or `dump FOLDER`."""
+"""Runs under graph-ted-db: `new FOLDER`, `edit FOLDER SEED`, `put FOLDER ID TURN`, `dump FOLDER`,
+`import FOLDER FILE` or `export FOLDER FILE`."""
 
 import base64
 import json
@@ -61,6 +62,12 @@ if __name__ == "__main__":
         store = GraphStore.open(folder)
         store.make_node(labels=[], props={"turn": int(sys.argv[4])}, record_id=sys.argv[3])
         store.close()
+    elif command == "import":
+        from graph_ted_db.store.graph import import_export
+
+        import_export(sys.argv[3], folder).close()
+    elif command == "export":
+        GraphStore.open(folder).export(sys.argv[3])
     elif command == "edit":
         edit(folder, int(sys.argv[3]))
     else:
