@@ -23,9 +23,9 @@ int fail(int status, const QString& message)
     return status;
 }
 
-Status exportStore(const QString& path, const QString& picture, QSize size, const std::optional<QString>& title)
+Status exportStore(const QCommandLineParser& parser, QSize size)
 {
-    SKEIN_LET(store, Store::open(path));
+    SKEIN_LET(store, Store::open(parser.positionalArguments().first()));
     for (const Notice& notice : store->notices())
         fail(0, QObject::tr("Warning: %1").arg(notice.text()));
     QElapsedTimer timer;
@@ -36,12 +36,16 @@ Status exportStore(const QString& path, const QString& picture, QSize size, cons
     if (!problem.isEmpty())
         fail(0, QObject::tr("Warning: %1").arg(problem));
     const SnapshotPtr graph = store->snapshot();
+    std::vector<Name> included;
+    for (const QString& field : parser.values("include"))
+        included.emplace_back(field.toStdString());
     const View view{{{}, 1, size}, 1, CanvasColours::of(false), QApplication::font()};
-    PictureRequest request{graph, std::make_shared<const Placement>(std::move(placement)), {}, Redaction(*graph), view};
+    PictureRequest request{
+        graph, std::make_shared<const Placement>(std::move(placement)), {}, Redaction(*graph, included), view};
     request.isFitted = true;
-    request.title = title.value_or(store->info().name);
+    request.title = parser.isSet("title") ? parser.value("title") : store->info().name;
     timer.start();
-    SKEIN_TRY(Picture(request).save(picture));
+    SKEIN_TRY(Picture(request).save(parser.value("export")));
     timing::log("picture", timer);
     return {};
 }
@@ -57,8 +61,7 @@ int runExport(const QCommandLineParser& parser)
             QObject::tr("--size takes a width and a height from 16 to %1, such as 1600x1000.").arg(largestPictureSide));
     if (parser.positionalArguments().size() != 1)
         return fail(exitUsage, QObject::tr("--export needs the path of one store."));
-    const Status exported = exportStore(parser.positionalArguments().first(), parser.value("export"), size,
-                                        parser.isSet("title") ? std::optional(parser.value("title")) : std::nullopt);
+    const Status exported = exportStore(parser, size);
     return exported ? 0 : fail(exitError, QObject::tr("Error: %1").arg(exported.error().text()));
 }
 
@@ -91,6 +94,7 @@ int main(int argc, char** argv)
     parser.addOption({"export", QObject::tr("Write the picture to a PNG, SVG or PDF file and exit."), "FILE"});
     parser.addOption({"size", QObject::tr("The picture's size in pixels."), "WIDTHxHEIGHT", "1600x1000"});
     parser.addOption({"title", QObject::tr("The picture's title; the graph's name by default."), "TEXT"});
+    parser.addOption({"include", QObject::tr("A private field that the picture may show."), "FIELD"});
     parser.addOption({{"h", "help"}, QObject::tr("Show this help.")});
     parser.addVersionOption();
 

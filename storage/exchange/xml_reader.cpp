@@ -117,7 +117,9 @@ Status XmlReader::read(const ByteSource& source, const QString& path)
         given += count;
         isLast = count == 0;
         if (XML_ParseBuffer(parser, int(count), isLast) == XML_STATUS_ERROR && !m_hasEnded)
-            return Error{ErrorCode::BadInput, xmlProblem(XML_GetErrorCode(parser)), path, line()};
+            return Error{ErrorCode::BadInput,
+                         given == 0 ? QObject::tr("The file is empty.") : xmlProblem(XML_GetErrorCode(parser)), path,
+                         line()};
         // Asked here, since expat forgets its place when it hands out the next buffer.
         parsed = std::max(parsed, size_t(std::max<XML_Index>(XML_GetCurrentByteIndex(parser), 0)));
     }

@@ -107,10 +107,10 @@ def test_real_files_come_back_with_their_views(skein, shared, tmp_path, name):
 
     def views(store):
         lines = [one for one in skein.dump(store, "--everything") if one["kind"] == "view"]
-        fields = ("name", "members", "colour", "viz/size/value", "yed/Shape/type")
+        fields = ("name", "members", "colour", "viz/size/value", "yed/BorderStyle/type")
         return sorted(json.dumps([one["props"].get(field) for field in fields]) for one in lines)
 
-    if "09" not in name:
+    if "09" not in name:  # which has no positions until it is exported
         assert views(second) == views(first)
     if out.suffix == ".canvas":
         assert json.loads(out.read_text()) == json.loads((shared / name).read_text())

@@ -1,5 +1,6 @@
 #include "storage/exchange/graph_files.h"
 #include "storage/exchange/graphs/conventions.h"
+#include "storage/limits.h"
 #include "tests/support/graph_samples.h"
 
 namespace skein::test {
@@ -215,6 +216,7 @@ private slots:
         row("comma.canvas", "{\n\"nodes\":[\n{\"id\" \"a\"}]}", "line 3: This is not valid JSON");
         row("cut.ijson",
             "{\"id\":\"a\",\"schema\":\"Person\"}\n{\"id\":", "line 2: The line is not a valid JSON object");
+        row("empty.canvas", "\n", "The file is empty");
         row("other.jsonl", "\n{\"a\":1}", "line 2: This is neither");
     }
     void badFilesNameLineAndCause()
@@ -225,7 +227,26 @@ private slots:
         m_sandbox.write(name, text);
         const auto result = readGraphFile(m_sandbox.path(name), {});
         QVERIFY(!result);
-        QVERIFY2(result.error().text().contains(name + ", " + error), qPrintable(result.error().text()));
+        QVERIFY2(result.error().text().contains(name + (error.startsWith("line") ? ", " : ": ") + error),
+                 qPrintable(result.error().text()));
+    }
+
+    void followTheMoneyTypedByHand()
+    {
+        const ReadGraph file = read("hand.ijson", "{'id':'a','schema':' Person','properties':{'birthDate':['4 Mar "
+                                                  "1970'],'deathDate':['04/03/2019']}}\n{'id':'b','schema':'Persn'}");
+        QCOMPARE(described(*file.graph, Kind::Node, "a"),
+                 "Person {'birthDate':{'$date':'1970-03-04'},'deathDate':'04/03/2019'}");
+        QCOMPARE(file.warnings.size(), 2);
+    }
+
+    void aFileMayBeLongerThanTheLongestTag()
+    {
+        const QByteArray filler = QByteArray(1 << 20, ' ') + "<nodes/>";
+        QCOMPARE(ids(*read("long.gexf",
+                           "<gexf>" + filler.repeated(int(limits::lineBytes >> 20) + 1) + "<node id='a'/></gexf>")
+                          .graph),
+                 "a");
     }
 
     void readingCanBeCancelled()

@@ -42,6 +42,7 @@ private slots:
         bench.clickNode("ada");
         bench.clickNode("bo", Qt::ControlModifier);
         bench.trigger("file.export");
+        QCOMPARE(bench.find<QComboBox>("exportFormat").currentText(), "PNG picture");
         chooseFormat(bench, "svg");
         QTRY_COMPARE(bench.find<QLabel>("exportSummary").text(), "2 nodes and 1 edge");
         QVERIFY(!bench.find<QLabel>("exportPreview").pixmap().isNull());
@@ -90,7 +91,7 @@ private slots:
         QVERIFY(copy.contains("ada") && !copy.contains("SECRET") && !copy.contains("Ben") && !copy.contains("Ana"));
 
         bench.clickNode("ada");
-        QTRY_VERIFY(bench.rows("properties").last().startsWith("home"));
+        QTRY_VERIFY(bench.rows("properties").contains("home|SECRET Street"));
         bench.clickRow("properties", int(bench.rows("properties").size()) - 1);
         bench.find<QAbstractButton>("lockProperty").click();
         QTRY_VERIFY(!isPrivateField(bench.graph(), Name("home")));

@@ -72,6 +72,8 @@ void paintGroups(QPainter& painter, const View& view, const std::vector<GroupBox
         painter.drawRoundedRect(box.area, 8, 8);
         if (box.title.isEmpty())
             continue;
+        // Hides the edges that cross the name.
+        painter.fillRect(box.title, withAlpha(mixed(view.colours.background, box.colour, 0.07), 0.85));
         painter.setFont(groupFont(view));
         painter.setPen(mixed(box.colour, view.colours.text, 0.55));
         painter.drawText(box.title, Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip, box.name);

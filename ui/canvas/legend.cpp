@@ -9,10 +9,11 @@ namespace {
 constexpr double legendRow = 17;
 constexpr double legendPadding = 9;
 
-QFont legendFont(const View& view)
+QFont legendFont(const View& view, QFont::Weight weight = QFont::Normal)
 {
     QFont font = view.font;
     font.setPixelSize(11);
+    font.setWeight(weight);
     return font;
 }
 
@@ -21,7 +22,9 @@ QFont legendFont(const View& view)
 QRectF legendArea(const Scene& scene, const View& view)
 {
     const QFontMetricsF metrics(legendFont(view));
-    double width = std::max(metrics.horizontalAdvance(scene.legendNote), 90.0);
+    double width =
+        std::max({metrics.horizontalAdvance(scene.legendNote),
+                  QFontMetricsF(legendFont(view, QFont::DemiBold)).horizontalAdvance(scene.legendTitle), 90.0});
     for (const LegendEntry& entry : scene.legend)
         width = std::max(width, metrics.horizontalAdvance(entry.name + groupedNumber(entry.count)) + 32);
     const double rows = double(scene.legend.size()) + (scene.legendNote.isEmpty() ? 1 : 2);
@@ -44,9 +47,7 @@ void paintLegend(QPainter& painter, const Scene& scene, const View& view)
         painter.setPen(colour);
         painter.drawText(row.adjusted(indent, 0, 0, 0), int(Qt::AlignVCenter | side) | Qt::TextSingleLine, text);
     };
-    QFont heading = legendFont(view);
-    heading.setWeight(QFont::DemiBold);
-    painter.setFont(heading);
+    painter.setFont(legendFont(view, QFont::DemiBold));
     write(scene.legendTitle, view.colours.text, Qt::AlignLeft, 0);
     painter.setFont(legendFont(view));
     const QFontMetricsF metrics(painter.font());

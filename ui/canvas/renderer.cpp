@@ -103,8 +103,8 @@ Frame Renderer::render(const ScenePtr& scene, const View& view, QPainter* target
     if (target && !frame.image.isNull())
         painter.drawImage(view.camera.viewport(), frame.image);
     painter.setRenderHint(QPainter::Antialiasing);
-    paintGroups(painter, view, groups);
     paintEdges(painter, projection, frame.edges);
+    paintGroups(painter, view, groups);
     paintNodes(painter, projection, std::span(order).first(inFull));
     paintLabels(painter, view, frame.labels);
     own.reset();

@@ -66,6 +66,7 @@ CleanCopyDialog::CleanCopyDialog(QWidget& window, Document& document, Outlook ou
     body().addWidget(wrappedLabel(tr("A new graph to hand over. It has no history, nothing that was deleted, no "
                                      "authors’ names, no names of imported files and no private fields."),
                                   "faint"));
+    body().addSpacing(6);
     body().addLayout(columns, 1);
     body().addSpacing(6);
     body().addWidget(m_form);

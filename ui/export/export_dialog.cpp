@@ -58,9 +58,9 @@ ExportDialog::ExportDialog(QWidget& window, Document& document, Outlook outlook,
     m_format->setAccessibleName(tr("Format"));
     m_format->setMaxVisibleItems(20);
     addFormats();
-    m_format->setCurrentIndex(
-        std::max(m_format->findData(format.isEmpty() ? QSettings().value("exportFormat") : format), 0));
-    m_purpose->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
+    m_format->setCurrentIndex(std::max(
+        m_format->findData(format.isEmpty() ? QSettings().value("exportFormat", "png").toString() : format), 0));
+    m_purpose->setFixedHeight(2 * fontMetrics().lineSpacing() + 8);
     m_purpose->setAlignment(Qt::AlignTop);
     m_title->setObjectName("exportTitle");
     m_title->setAccessibleName(tr("Title"));

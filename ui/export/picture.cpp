@@ -141,8 +141,12 @@ QByteArray Picture::svg() const
     QPainter painter(&generator);
     paint(painter, finePixelRatio);
     painter.end();
-    // Qt's releases differ in whether they escape the title, and none minds the two characters that XML forbids here.
     QByteArray text = buffer.data();
+    // Qt's name for the font may mean nothing to other programs.
+    const auto family = [](const QString& names) { return "font-family=\"" + names.toUtf8() + '"'; };
+    text.replace(family(m_view.font.family()),
+                 family(QStringLiteral("'%1', sans-serif").arg(QFontInfo(m_view.font).family().toHtmlEscaped())));
+    // Qt's releases differ in whether they escape the title, and none minds the two characters that XML forbids here.
     const qsizetype start = text.indexOf("<title>");
     const qsizetype end = text.indexOf("<defs>");
     if (start >= 0 && end > start)

@@ -96,6 +96,7 @@ PrivateFieldTicks::PrivateFieldTicks(Document& document)
 {
     m_list->setFrameShape(QFrame::StyledPanel);
     m_list->setSelectionMode(QAbstractItemView::NoSelection);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     QToolButton* choose =
         iconButton("choosePrivate", "lock", tr("Choose…"), [this] { choosePrivateFields(*window(), m_document); });
     choose->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);

@@ -175,8 +175,10 @@ Result<ImportedGraph> readJsonCanvas(const QString& path, ProgressSpan progress)
                          QObject::tr("The canvas is larger than the limit of %1 MiB.").arg(limits::canvasBytes >> 20)};
         return {};
     }));
+    if (text.empty())
+        return Error{ErrorCode::BadInput, QObject::tr("The file is empty."), path};
     JsonObjectReader parser;
-    const auto document = parser.read(text.empty() ? "{}" : std::string_view(text));
+    const auto document = parser.read(text);
     if (!document)
         return canvasSyntaxError(text, path, document.error());
     CanvasReader reader(path);

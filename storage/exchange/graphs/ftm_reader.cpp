@@ -28,8 +28,8 @@ public:
         SKEIN_LET(object, m_parser.read(text));
         ++m_lineCount;
         const std::string id = idText(memberOf(object, "id"));
-        const std::string_view schema = memberOf(object, "schema").text();
-        if (id.empty() || memberOf(object, "schema").kind() != ValueKind::Text) {
+        const std::string schema(withoutOuterSpace(idText(memberOf(object, "schema"))));
+        if (id.empty() || schema.empty()) {
             m_collector.reject(line, id.empty() ? QObject::tr("The entity has no id.")
                                                 : QObject::tr("The entity has no schema."));
             return {};
@@ -50,8 +50,9 @@ public:
         for (const auto& [key, value] : object) {
             const std::string_view name = key.text();
             if (name == "properties")
-                forEachMember(
-                    value, [&](std::string_view property, ValueView values) { addValues(content, property, values); });
+                forEachMember(value, [&](std::string_view property, ValueView values) {
+                    addValues(content, property, values, line);
+                });
             else if (name == "skein")
                 content.labels = labelsIn(value.member("labels").value_or(ValueView()));
             if (name != "id" && name != "schema" && name != "properties")
@@ -92,7 +93,18 @@ private:
         bool isEdge() const { return drawnAs && !isAnEnd; }
     };
 
-    static void addValues(Content& content, std::string_view property, ValueView given)
+    Value typed(std::string_view property, std::string_view text, qint64 line)
+    {
+        if (auto value = ftm::typedValue(property, text))
+            return std::move(*value);
+        m_collector.warn(
+            QT_TR_NOOP("The value %2 on line %3 is not a clear date or amount. It was kept as text."),
+            QT_TR_NOOP("%1 values are not clear dates or amounts, the first %2 on line %3. They were kept as text."),
+            text, line);
+        return Value::text(text);
+    }
+
+    void addValues(Content& content, std::string_view property, ValueView given, qint64 line)
     {
         const Name key(property);
         const Value earlier = valueIn(content, key);
@@ -105,7 +117,7 @@ private:
         for (const ValueView item : items) {
             // An entity written inside another stands for its id.
             const ValueView plain = item.member("schema") ? item.member("id").value_or(item) : item;
-            Value value = plain.kind() == ValueKind::Text ? ftm::typedValue(property, plain.text()) : Value(plain);
+            Value value = plain.kind() == ValueKind::Text ? typed(property, plain.text(), line) : Value(plain);
             if (known.size() + items.size() == 1 || seen.emplace(value.view().packed()).second)
                 values.push_back(std::move(value));
         }
@@ -164,6 +176,12 @@ private:
                                  directed ? directed->toBool() : entity.drawnAs->isDirected},
                                 content, look, entity.line);
             return;
+        }
+        if (ftm::nodeSchemaNamed(entity.schema.text()).empty() && !ftm::edgeSchemaNamed(entity.schema.text())) {
+            m_collector.warn(
+                QT_TR_NOOP("The schema %2 on line %3 is not known, so its entity became a node."),
+                QT_TR_NOOP("%1 entities have a schema that is not known, the first %2 on line %3. They became nodes."),
+                entity.schema.text(), entity.line);
         }
         if (!own.member("labels"))
             content.labels = {entity.schema};

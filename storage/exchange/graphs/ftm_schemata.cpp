@@ -131,13 +131,22 @@ bool isReference(std::string_view property)
     return std::binary_search(referenceProperties.begin(), referenceProperties.end(), property);
 }
 
-Value typedValue(std::string_view property, std::string_view text)
+std::optional<Value> typedValue(std::string_view property, std::string_view text)
 {
-    if (property == "date" || property.ends_with("Date") || property.ends_with("At") || property.ends_with("Deadline"))
-        return dateOrText(text);
+    if (property == "date" || property.ends_with("Date") || property.ends_with("At") ||
+        property.ends_with("Deadline")) {
+        if (Value date = dateOrText(text); date.view().kind() != ValueKind::Text)
+            return date;
+        // Lines made by hand have other spellings, of which those that mean only one day are taken.
+        const auto dayFirst = readDateCell(text, true);
+        const auto monthFirst = readDateCell(text, false);
+        if (dayFirst.has_value() == monthFirst.has_value() && (!dayFirst || dayFirst != monthFirst))
+            return std::nullopt;
+        return dateOrText(dayFirst ? *dayFirst : *monthFirst);
+    }
     const bool isAmount =
         property.starts_with("amount") || property == "balance" || property == "maxBalance" || property == "percentage";
-    return (isAmount ? Value::spelled(ValueKind::Decimal, text) : std::nullopt).value_or(Value::text(text));
+    return isAmount ? Value::spelled(ValueKind::Decimal, withoutOuterSpace(text)) : Value::text(text);
 }
 
 std::vector<ValueView> valuesUnder(ValueView value)

@@ -21,7 +21,8 @@ std::string_view nodeSchemaNamed(std::string_view name);
 /// Whether its values are the ids of other entities.
 bool isReference(std::string_view property);
 /// FollowTheMoney spells everything as text; this gives dates and amounts their kinds.
-Value typedValue(std::string_view property, std::string_view text);
+/// Nothing if the text should be one of those and is not.
+std::optional<Value> typedValue(std::string_view property, std::string_view text);
 
 /// The items of a list or of several values, nothing for null, and else the value alone.
 std::vector<ValueView> valuesUnder(ValueView value);

@@ -8,6 +8,8 @@ namespace skein {
 
 Result<ContentView> JsonObjectReader::read(std::string_view text)
 {
+    if (text.starts_with('['))
+        return Error{ErrorCode::BadInput, QObject::tr("This is a JSON list, where one object to a line is expected.")};
     m_wrapped.assign(R"({"props":)").append(text).append("}").append(LineParser::padding, ' ');
     if (!m_parser.parse(std::string_view(m_wrapped).substr(0, m_wrapped.size() - LineParser::padding)))
         return Error{ErrorCode::BadInput, m_parser.problem()};
