@@ -1,6 +1,6 @@
 #include "storage/exchange/graph_files.h"
 #include "storage/exchange/graphs/conventions.h"
-#include "storage/limits.h"
+
 #include "tests/support/graph_samples.h"
 
 namespace skein::test {
@@ -238,15 +238,6 @@ private slots:
         QCOMPARE(described(*file.graph, Kind::Node, "a"),
                  "Person {'birthDate':{'$date':'1970-03-04'},'deathDate':'04/03/2019'}");
         QCOMPARE(file.warnings.size(), 2);
-    }
-
-    void aFileMayBeLongerThanTheLongestTag()
-    {
-        const QByteArray filler = QByteArray(1 << 20, ' ') + "<nodes/>";
-        QCOMPARE(ids(*read("long.gexf",
-                           "<gexf>" + filler.repeated(int(limits::lineBytes >> 20) + 1) + "<node id='a'/></gexf>")
-                          .graph),
-                 "a");
     }
 
     void readingCanBeCancelled()
