@@ -87,6 +87,7 @@ private slots:
         SKEIN_NEED_SHARED_DATA();
         Workbench bench;
         bench.drop(sharedPath("data/github-followers/git_edges.csv"));
+        bench.press("Next");
         bench.press("Import");
         QTRY_COMPARE_WITH_TIMEOUT(bench.graph().count(Kind::Edge), 289'003U, 60'000);
         for (const double zoom : {1, 6, 6}) {

@@ -34,14 +34,14 @@ void addExportActions(QWidget& window, ActionRegistry& actions, Document& docume
          .text = QObject::tr("&Print…"),
          .menu = "file/20",
          .icon = "print",
-         .keys = {QKeySequence::Print},
+
          .enabled = hasPicture,
          .run = [&] { openDialog(new ExportDialog(window, document, Outlook::of(document, canvas), "print")); }});
     actions.add({.id = "edit.copyPicture",
-                 .text = QObject::tr("Copy as I&mage"),
+                 .text = QObject::tr("Copy as &Image"),
                  .menu = "edit/20",
                  .icon = "picture",
-                 .keys = {{"Ctrl+Shift+C"}},
+                 .keys = {{"Ctrl+Shift+E"}},
                  .enabled = hasPicture,
                  .run = [&] {
                      const Outlook outlook = Outlook::of(document, canvas);
