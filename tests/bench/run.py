@@ -72,8 +72,9 @@ def bench_import(with_peers: bool) -> None:
 
 
 def gephi(jar: Path, *files: Path) -> Run:
-    """Its time is without the start of Java."""
-    done = run("java", "-Xmx8g", "-Djava.awt.headless=true", "-cp", f"{jar}:{WORK}", "GephiPeer", *files)
+    """Its time is without the start of Java. It draws only with a screen."""
+    java = ["java", "-Xmx8g", f"-Djava.awt.headless={len(files) == 1}", "-cp", f"{jar}:{WORK}", "GephiPeer"]
+    done = run(*java, *files) if len(files) == 1 else on_screen(*java, *files)
     done.seconds = float(done.output.split()[-2])
     return done
 

@@ -130,3 +130,4 @@ SKEIN_TEST(HandingOverTest)
 } // namespace skein::test
 
 #include "handing_over_test.moc"
+#include <QDir>

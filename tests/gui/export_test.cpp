@@ -4,9 +4,12 @@
 #include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
 #include <QPrintDialog>
 #include <QPrinter>
 #include <QStatusBar>
+#include <QTreeWidget>
 
 namespace skein::test {
 

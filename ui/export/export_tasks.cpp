@@ -4,6 +4,7 @@
 #include "ui/widgets/saving.h"
 #include "ui/widgets/task_dialog.h"
 
+#include <QApplication>
 #include <QClipboard>
 #include <QPrintDialog>
 #include <QPrinter>

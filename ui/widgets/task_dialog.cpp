@@ -2,6 +2,7 @@
 
 #include "ui/widgets/plain_widgets.h"
 
+#include <QBoxLayout>
 #include <QProgressBar>
 
 namespace skein {

@@ -22,9 +22,8 @@ void YedDrawing::start(std::string_view name, const XmlAttributes& attributes, i
         look.size = Spot::of(parseDouble(attributes["width"]), parseDouble(attributes["height"]));
         if (const Spot size = look.size.value_or(Spot()); corner)
             look.centre = {corner->x + size.x / 2, corner->y + size.y / 2};
-    } else if (name == "Fill" && attributes["transparent"] != "true") {
-        look.colour = parseColour(attributes["color"]);
-    } else if (name == "LineStyle" && attributes["color"] != "#000000") {
+    } else if ((name == "Fill" && attributes["transparent"] != "true") ||
+               (name == "LineStyle" && attributes["color"] != "#000000")) {
         look.colour = parseColour(attributes["color"]);
     } else if (name == "Arrows") {
         arrows = {attributes.find("source").value_or("none") != "none",
