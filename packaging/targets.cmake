@@ -8,9 +8,9 @@ else()
     add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
                         -ffp-contract=off -fno-math-errno -fvisibility=hidden
                         $<$<BOOL:${SKEIN_WARNINGS_AS_ERRORS}>:-Werror>)
-    # GCC 12 sees overlaps and overflows in std::string's own code.
+    # GCC 12 sees overlaps and overflows in std::string's own code, and unset members in std::optional's.
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-        add_compile_options(-Wno-restrict)
+        add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
     endif()
 endif()
 if(WIN32)
