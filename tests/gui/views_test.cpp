@@ -116,7 +116,7 @@ private slots:
         QTRY_COMPARE(bench.find<QTableView>("nodeTable").model()->rowCount(), 2);
         bench.trigger("select.all");
         const Excerpt excerpt =
-            Outlook::of(bench.document(), bench.canvas()).excerpt(Scope::View, {bench.graph(), {}, false});
+            Outlook::of(bench.document(), bench.canvas()).excerpt(Scope::View, Redaction(bench.graph(), {}, false));
         QCOMPARE(ids(*excerpt.graph, Kind::Edge), "a>b");
         QTRY_COMPARE(bench.document().selection().nodes().size(), 2U);
         bench.trigger("views.back");
