@@ -1,11 +1,16 @@
 #include "storage/exchange/xml_reader.h"
 
 #include "storage/exchange/input_file.h"
+#include "storage/graph/packing.h"
 #include "storage/limits.h"
 #include "storage/wording.h"
 
 #include <QStringDecoder>
+#include <condition_variable>
+#include <deque>
 #include <expat.h>
+#include <mutex>
+#include <thread>
 
 namespace skein {
 
@@ -128,15 +133,118 @@ Status XmlReader::read(const ByteSource& source, const QString& path)
     return {};
 }
 
+/// Packs what it parses into batches, for one other thread to take.
+class XmlReader::Recorder final : public XmlReader {
+public:
+    enum Event : char { Start, End, Text };
+
+    Status record(const QString& path, ProgressSpan progress)
+    {
+        InputFile file(path, progress);
+        Status outcome = read(
+            [&](std::span<char> buffer) {
+                handOver();
+                return file.read(buffer);
+            },
+            path);
+        handOver();
+        close();
+        return outcome;
+    }
+    /// Empty once all are taken.
+    std::string take()
+    {
+        std::unique_lock lock(m_mutex);
+        m_changed.wait(lock, [&] { return m_isClosed || !m_ready.empty(); });
+        std::string batch;
+        if (!m_ready.empty()) {
+            batch = std::move(m_ready.front());
+            m_ready.pop_front();
+        }
+        m_changed.notify_all();
+        return batch;
+    }
+    void close()
+    {
+        const std::lock_guard lock(m_mutex);
+        m_isClosed = true;
+        m_changed.notify_all();
+    }
+
+private:
+    void handOver()
+    {
+        constexpr size_t mostWaiting = 8;
+        std::unique_lock lock(m_mutex);
+        m_changed.wait(lock, [&] { return m_isClosed || m_ready.size() < mostWaiting; });
+        if (m_isClosed)
+            stop();
+        else if (!m_batch.empty())
+            m_batch.reserve(m_ready.emplace_back(std::exchange(m_batch, {})).size() * 5 / 4);
+        m_changed.notify_all();
+    }
+    void startElement(std::string_view name, const XmlAttributes& attributes) override
+    {
+        packing::putBytes(m_batch += char(Start), name);
+        packing::putNumber(m_batch, uint64_t(line()));
+        packing::putNumber(m_batch, attributes.all.size());
+        for (const XmlAttribute& attribute : attributes.all) {
+            packing::putBytes(m_batch, attribute.name);
+            packing::putBytes(m_batch, attribute.value);
+        }
+    }
+    void endElement(std::string_view name) override { packing::putBytes(m_batch += char(End), name); }
+    void characters(std::string_view text) override { packing::putBytes(m_batch += char(Text), text); }
+
+    std::string m_batch;
+    std::mutex m_mutex;
+    std::condition_variable m_changed;
+    std::deque<std::string> m_ready;
+    bool m_isClosed = false;
+};
+
+void XmlReader::replay(std::string_view events)
+{
+    for (const char* in = events.data(); in != events.data() + events.size() && !m_hasEnded;) {
+        const char event = *in++;
+        const std::string_view text = packing::takeBytes(in);
+        if (event == Recorder::Text) {
+            characters(text);
+        } else if (event == Recorder::End) {
+            endElement(text);
+            --m_depth;
+        } else {
+            m_replayedLine = qint64(packing::takeNumber(in));
+            m_attributes.all.resize(packing::takeNumber(in));
+            for (XmlAttribute& attribute : m_attributes.all)
+                attribute = {packing::takeBytes(in), packing::takeBytes(in)};
+            ++m_depth;
+            startElement(text, m_attributes);
+        }
+    }
+}
+
 Status XmlReader::readFile(const QString& path, ProgressSpan progress)
 {
-    InputFile file(path, progress);
-    return read([&](std::span<char> buffer) { return file.read(buffer); }, path);
+    m_parser = nullptr;
+    m_depth = 0;
+    m_hasEnded = false;
+    m_failure.reset();
+    Recorder recorder;
+    Status parsed;
+    std::thread parser([&] { parsed = recorder.record(path, progress); });
+    for (std::string events; !m_hasEnded && !(events = recorder.take()).empty();)
+        replay(events);
+    recorder.close();
+    parser.join();
+    if (m_failure)
+        return Error{m_failure->code, m_failure->message, path, m_failure->line};
+    return m_hasEnded ? Status() : parsed;
 }
 
 qint64 XmlReader::line() const
 {
-    return qint64(XML_GetCurrentLineNumber(static_cast<XML_Parser>(m_parser)));
+    return m_parser ? qint64(XML_GetCurrentLineNumber(static_cast<XML_Parser>(m_parser))) : m_replayedLine;
 }
 
 void XmlReader::fail(const QString& message, ErrorCode code)
@@ -148,7 +256,7 @@ void XmlReader::fail(const QString& message, ErrorCode code)
 
 void XmlReader::stop()
 {
-    if (!std::exchange(m_hasEnded, true))
+    if (!std::exchange(m_hasEnded, true) && m_parser)
         XML_StopParser(static_cast<XML_Parser>(m_parser), XML_FALSE);
 }
 

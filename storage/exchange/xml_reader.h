@@ -42,6 +42,7 @@ public:
 
     /// `path` names the source in errors.
     Status read(const ByteSource& source, const QString& path);
+    /// Parses on another thread, ahead of this one, which is handed the parts.
     Status readFile(const QString& path, ProgressSpan progress);
 
 protected:
@@ -60,8 +61,12 @@ protected:
 
 private:
     struct Callbacks;
+    class Recorder;
 
-    void* m_parser = nullptr;
+    void replay(std::string_view events);
+
+    void* m_parser = nullptr; // null while events are replayed
+    qint64 m_replayedLine = 0;
     XmlAttributes m_attributes;
     int m_depth = 0;
     bool m_hasEnded = false;
