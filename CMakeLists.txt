@@ -11,6 +11,9 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release)
 endif()
 
+# Most of a file's compile time goes on the headers that it shares with others.
+option(CMAKE_UNITY_BUILD "Compile several files as one" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "How many")
 option(SKEIN_TESTS "Build the tests and benchmarks" OFF)
 option(SKEIN_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 

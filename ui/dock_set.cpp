@@ -52,7 +52,7 @@ QDockWidget* DockSet::add(const Panel& panel)
                    .text = panel.title,
                    .menu = "window/10",
                    .icon = panel.icon,
-                   .keys = {panel.key},
+                   .keys = panel.key.isEmpty() ? QList<QKeySequence>() : QList{panel.key},
                    .enabled = [this, suits = panel.suitsStore] { return m_isActive && suits(); },
                    .run = [this, id = panel.id] { reveal(id); }});
     return dock;

@@ -9,7 +9,6 @@
 namespace skein {
 namespace {
 
-/// Indices depend on the order in which files were read; ids do not.
 /// Finds room near a point, on a grid whose cells each hold one node.
 class FreeSpots {
 public:
@@ -55,9 +54,8 @@ private:
 
 /// Puts nodes beside their placed neighbours, working outwards, and leaves in `nodes` those that are better
 /// laid out apart: large groups, and groups that touch nothing placed.
-void placeBesideNeighbours(const Snapshot& graph, Placement& placement, std::vector<Index>& nodes)
+void placeBesideNeighbours(const Snapshot& graph, Placement& placement, std::vector<Index>& nodes, size_t largestGroup)
 {
-    constexpr size_t largestGroup = 60;
     const Grouping groups = WeightedGraph::among(graph, nodes).components();
     const GroupMembers members(groups);
     FreeSpots spots(graph, placement);
@@ -179,7 +177,7 @@ Result<Placement> layOut(const Snapshot& graph, const Placement& before, LayoutO
         nodes = unplacedNodes(graph, {});
     sortById(graph, nodes);
     if (hasLayout)
-        placeBesideNeighbours(graph, placement, nodes);
+        placeBesideNeighbours(graph, placement, nodes, options.largestGroupAmongPlaced);
 
     const WeightedGraph weighted = WeightedGraph::among(graph, nodes);
     Grouping communities;

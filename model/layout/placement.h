@@ -37,10 +37,11 @@ using PlacementPtr = std::shared_ptr<const Placement>;
 
 struct LayoutOptions {
     bool withCommunities = true;
-    bool keepPlaced = true; // otherwise only pinned nodes stay
+    bool keepPlaced = true;              // otherwise only pinned nodes stay
+    size_t largestGroupAmongPlaced = 60; // a larger group of new nodes is laid out apart
 };
 
-/// An order that is the same on every device.
+/// Indices depend on the order in which files were read; ids do not.
 void sortById(const Snapshot& graph, std::vector<Index>& nodes);
 std::vector<Index> unplacedNodes(const Snapshot& graph, const Placement& placement);
 

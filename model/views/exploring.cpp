@@ -20,7 +20,8 @@ Result<ChangeSet> pinsFor(const Snapshot& graph, const Placement& known, std::sp
     for (const Index node : added)
         isMember[node] = true;
     const SnapshotPtr members = graph.narrowedTo(isMember);
-    SKEIN_LET(placement, layOut(*members, keepsPlaced ? known : Placement(), {.withCommunities = false}));
+    SKEIN_LET(placement, layOut(*members, keepsPlaced ? known : Placement(),
+                                {.withCommunities = false, .largestGroupAmongPlaced = 1000}));
     ChangeSet changes;
     members->forEachLive(Kind::Node, [&, &placement = placement](const Version& node) {
         if (!keepsPlaced || !known[node.element].isPlaced)

@@ -1,6 +1,7 @@
 #include "model/views/filters.h"
 
 #include "model/display_text.h"
+#include "model/editing/fields.h"
 #include "storage/wording.h"
 
 namespace skein {
@@ -44,9 +45,12 @@ Filters Filters::of(const Snapshot& graph)
     Filters filters{.hidesUnconnected = field("hides_unconnected").toBool()};
     for (const ValueView facet : field("facets").items()) {
         const std::vector<ValueView> chosen = memberOf(facet, "chosen").items();
+        const Kind kind = memberOf(facet, "kind").text() == "edge" ? Kind::Edge : Kind::Node;
+        const ValueView key = memberOf(facet, "key");
+        const Name builtIn = kind == Kind::Edge ? fields::type() : fields::labels();
         if (filters.facets.size() < mostFacets)
-            filters.facets.push_back({memberOf(facet, "kind").text() == "edge" ? Kind::Edge : Kind::Node,
-                                      Name(memberOf(facet, "key").text()),
+            filters.facets.push_back({kind,
+                                      key.kind() == ValueKind::Text ? Name(key.text()) : builtIn,
                                       {chosen.begin(), chosen.end()},
                                       rangeIn(facet)});
     }
@@ -63,7 +67,7 @@ void Filters::addTo(ChangeSet& changes) const
     items.reserve(facets.size());
     for (const Facet& facet : facets)
         items.push_back(recordOf({{"kind", Value::text(kindName(facet.kind))},
-                                  {"key", Value::text(facet.key.text())},
+                                  {"key", fields::isBuiltIn(facet.key) ? Value() : Value::text(facet.key.text())},
                                   {"chosen", Value::ofItems(ValueKind::List, facet.chosen)},
                                   {"from", Value::number(facet.range.start)},
                                   {"before", Value::number(facet.range.end)}}));

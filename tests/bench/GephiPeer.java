@@ -14,14 +14,20 @@ import org.openide.util.Lookup;
  * draws the graph there as a PNG, and the seconds are those of the drawing.
  */
 public class GephiPeer {
-    public static void main(String[] arguments) throws Exception {
+    /** Returns when the reading began. */
+    static long load(File file) throws Exception {
         ProjectController projects = Lookup.getDefault().lookup(ProjectController.class);
         projects.newProject();
         ImportController importer = Lookup.getDefault().lookup(ImportController.class);
         long start = System.nanoTime();
-        Container rows = importer.importFile(new File(arguments[0]));
+        Container rows = importer.importFile(file);
         rows.getLoader().setEdgesMergeStrategy(EdgeMergeStrategy.NO_MERGE);
         importer.process(rows, new DefaultProcessor(), projects.getCurrentWorkspace());
+        return start;
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        long start = load(new File(arguments[0]));
         if (arguments.length > 1) {
             ExportController exporter = Lookup.getDefault().lookup(ExportController.class);
             PNGExporter picture = (PNGExporter) exporter.getExporter("png");

@@ -54,7 +54,7 @@ def gephi_toolkit() -> Path | None:
     if not jar.exists():
         report("Gephi", "skipped: it could not be installed")
         return None
-    subprocess.check_call(["javac", "-proc:none", "-cp", jar, "-d", WORK, ROOT / "tests/bench/GephiPeer.java"])
+    subprocess.check_call(["javac", "-proc:none", "-cp", jar, "-d", WORK, *(ROOT / "tests/bench").glob("*.java")])
     return jar
 
 
@@ -135,6 +135,16 @@ def bench_window(_: bool) -> None:
     report_window("Large", shutil.copytree(large_folder(), fresh("copy")), "canvas", "tables")
 
 
+def bench_views(with_peers: bool) -> None:
+    report_window("Large", shutil.copytree(large_folder(), fresh("copy")), "views")
+    if with_peers and (jar := gephi_toolkit()):
+        measured = run(
+            "java", "-Xmx8g", "-Djava.awt.headless=true", "-cp", f"{jar}:{WORK}", "GephiAnalysis", large_csv()
+        )
+        for line in measured.output.splitlines():
+            report("Gephi on large", line)
+
+
 def bench_history(_: bool) -> None:
     report_window("Large", shutil.copytree(large_folder(), fresh("copy")), "history")
     home = fresh("home")
@@ -176,6 +186,7 @@ JOBS = {
     "export": bench_export,
     "layout": bench_layout,
     "window": bench_window,
+    "views": bench_views,
     "history": bench_history,
     "monitor": bench_monitor,
     "year": bench_year,

@@ -1,8 +1,10 @@
 // Drives the real window over one store and logs its timings.
-// Usage: skein-window-bench STORE [canvas] [tables] [history] [monitor]
+// Usage: skein-window-bench STORE [canvas] [tables] [history] [monitor] [views]
 
+#include "model/analysis/measures.h"
 #include "model/editing/graph_edits.h"
 #include "model/find/traversal.h"
+#include "model/views/exploring.h"
 #include "ui/canvas/canvas_view.h"
 #include "ui/history/timeline_page.h"
 #include "ui/main_window.h"
@@ -220,6 +222,58 @@ void idle()
                  double(std::clock() - start) / CLOCKS_PER_SEC * 1e6 / idleMs);
 }
 
+void explore(Document& document, const CanvasView& canvas)
+{
+    ViewKeeper& views = document.views();
+    const auto time = [&](const char* ready, const char* drawn, const std::function<void()>& act) {
+        QElapsedTimer timer;
+        measure(
+            ready,
+            [&] {
+                timer.start();
+                act();
+            },
+            [&] { return document.edits().isEmpty() && !views.isWorking(); });
+        runUntil([&] { return canvas.isSettled(); });
+        timing::log(drawn, timer);
+    };
+    const Name weight("weight");
+    time("new-filter", "new-filter-drawn", [&] { views.addFacet({Kind::Edge, weight}); });
+    for (int step = 0; step < 10; ++step)
+        time("filter-step", "filter-step-drawn", [&] {
+            views.setFilters({{{Kind::Edge, weight, {}, {step * 9.0, step * 9.0 + 20}}}});
+        });
+    views.setFilters({{}, TimeFilter{{weight}}});
+    runUntil([&] { return canvas.isSettled(); });
+    for (int step = 0; step < 10; ++step)
+        time("slider-step", "slider-step-drawn", [&] {
+            views.setFilters({{}, TimeFilter{{weight}, {step * 9.0, step * 9.0 + 20}}});
+        });
+    views.setFilters({});
+    createView(document, "Bench", ElementRef{Kind::Node, 0});
+    runUntil([&] { return views.isNamed() && canvas.isSettled(); });
+    for (Index node = 1; node <= 10; ++node) {
+        time("widen", "widen-drawn", [&] {
+            Selection added;
+            for (const Widening& way :
+                 Widening::allFrom(*document.graph(), *views.members(), ElementRef{Kind::Node, node * 997}))
+                added = added.joined({way.nodes, {}});
+            addToView(document, added);
+        });
+    }
+    for (const MeasureKind& kind : measureKinds()) {
+        Job job;
+        measure(
+            kind.name,
+            [&] {
+                job.run([graph = document.graph(),
+                         kind](ProgressSpan) { return bool(skein::measure(*graph, kind.measure)); },
+                        [](bool) {});
+            },
+            [&] { return !job.isRunning(); });
+    }
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -249,6 +303,8 @@ int main(int argc, char** argv)
         searchAndSort(window);
         findPaths(*window.document().graph());
     }
+    if (wants("views"))
+        explore(window.document(), canvas);
     if (wants("history")) {
         editAndUndo(window.document(), canvas);
         travel(window, canvas);

@@ -141,7 +141,7 @@ private slots:
         const auto atFirst = places();
         bench.box.write("more.csv", "Source,Target\nb,c\nc,d\nd,a\n");
         bench.drop("more.csv");
-        bench.find<QAbstractButton>("intoOpenGraph").click();
+        bench.press("Next");
         bench.press("Import");
         QTRY_COMPARE(ids(bench.graph()), "a b c d");
         const auto imported = places();

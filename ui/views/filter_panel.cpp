@@ -3,6 +3,7 @@
 #include "model/analysis/measures.h"
 #include "model/display_text.h"
 #include "model/editing/fields.h"
+#include "storage/exchange/provenance.h"
 #include "ui/action_registry.h"
 #include "ui/widgets/empty_state.h"
 
@@ -66,6 +67,7 @@ void FilterPanel::offerFields(QMenu& menu)
 
     for (const Kind kind : {Kind::Node, Kind::Edge}) {
         std::vector<Name> keys = m_document.graph()->propertyKeys(kind);
+        std::erase_if(keys, isProvenanceKey);
         keys.insert(keys.begin(), kind == Kind::Node ? fields::labels() : fields::type());
         for (const MeasureKind& measure : kind == Kind::Node ? measureKinds() : std::span<const MeasureKind>())
             keys.push_back(measure.key());
