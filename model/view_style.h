@@ -14,6 +14,7 @@ struct ViewStyle {
     bool showNames = true;
     Name colourMeasure = {}; // the keys of measures, which go before the choices above
     Name sizeMeasure = {};
+    Name summed = {}; // of the edges in a bundle
 
     static ViewStyle of(const Snapshot& graph);
     void addTo(ChangeSet& changes) const;

@@ -12,6 +12,7 @@
 #include "ui/doctor/doctor_panel.h"
 #include "ui/editing/edit_actions.h"
 #include "ui/editing/edit_prompts.h"
+#include "ui/editing/evidence_actions.h"
 #include "ui/export/export_actions.h"
 #include "ui/facts/fact_actions.h"
 #include "ui/find/find_panel.h"
@@ -27,7 +28,9 @@
 #include "ui/sync/rival_actions.h"
 #include "ui/sync/sync_light.h"
 #include "ui/sync/sync_panel.h"
+#include "ui/tables/bundle_dialog.h"
 #include "ui/tables/element_table_view.h"
+#include "ui/tables/totals_panel.h"
 #include "ui/timing.h"
 #include "ui/views/time_bar.h"
 #include "ui/views/view_actions.h"
@@ -85,6 +88,7 @@ MainWindow::MainWindow()
     auto* analysis = new AnalysisPanel(m_document, m_docks);
     connect(m_docks.add({"analysis", tr("Anal&ysis"), "target", {}, analysis, Qt::RightDockWidgetArea}),
             &QDockWidget::visibilityChanged, analysis, &AnalysisPanel::setInView);
+    addEvidenceActions(*this, m_actions, m_document);
     auto* timeBar = new TimeBar(m_document);
     addViewActions(*this, m_actions, m_docks, m_document, *timeBar);
     m_actions.buildMenus(*menuBar());
@@ -174,6 +178,20 @@ void MainWindow::addPanels()
         else
             m_docks.add({"edges", tr("&Edges"), "edge", {"Ctrl+4"}, table, Qt::BottomDockWidgetArea});
     }
+    auto* totals = new TotalsPanel(m_document);
+    connect(m_docks.add({"totals", tr("Tota&ls"), "schema", {}, totals, Qt::BottomDockWidgetArea}),
+            &QDockWidget::visibilityChanged, totals, &TotalsPanel::setInView);
+    QAction* bundle = m_actions.add(
+        {.id = "edges.bundle",
+         .text = tr("&List the Edges Between These Nodes…"),
+         .menu = "explore/20",
+         .enabled =
+             [this] {
+                 const ElementRef edge = m_document.selection().single();
+                 return edge.kind == Kind::Edge && m_document.graph()->isLive(edge);
+             },
+         .run = [this] { openDialog(new BundleDialog(*this, m_document, m_document.selection().single())); }});
+    connect(m_input, &CanvasInput::bundleRequested, bundle, &QAction::trigger);
 }
 
 void MainWindow::addHistoryAndHealthPanels()
@@ -303,6 +321,10 @@ void MainWindow::showContextMenu(QPoint globalPosition)
                                "edit.cut",
                                "edit.copy",
                                "edit.paste",
+                               "",
+                               "edit.evidence",
+                               "edit.openLink",
+                               "edges.bundle",
                                "",
                                "views.widen",
                                "views.hide",

@@ -47,7 +47,10 @@ public:
         addVectors();
         addGroups();
         addFileFields();
-        if (const ViewStyle style = ViewStyle::of(m_graph); style != ViewStyle())
+        ViewStyle style = ViewStyle::of(m_graph);
+        // It might name a private field.
+        style.summed = {};
+        if (style != ViewStyle())
             style.addTo(m_extras);
         for (const Change& change : m_extras.changes())
             add(change);

@@ -53,8 +53,8 @@ public:
     explicit RuleChecker(const Schema& schema)
     {
         for (const Schema::Rule& rule : schema.rules)
-            m_rules[rule.kind][Name(rule.type.toStdString())].push_back(
-                {Name(rule.key.toStdString()), valueTypeNamed(rule.valueType), rule.isRequired});
+            m_rules[rule.kind][Name(rule.type.toStdString())].emplace_back(
+                Name(rule.key.toStdString()), valueTypeNamed(rule.valueType), rule.isRequired);
     }
 
     /// Empty if the element keeps every rule.

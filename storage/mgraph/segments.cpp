@@ -21,11 +21,11 @@ struct Framing {
 
 Framing framingOf(Segment segment)
 {
-    const auto header = [](const char* text) { return std::string_view(text, segmentHeaderBytes); };
+    using namespace std::string_view_literals;
     if (segment == Owners)
-        return {header("MGIS\1\0\0\0\4\0\0\0\0\0\0\0"), "MGIF", 24};
-    return segment == Nodes ? Framing{header("MGNS\1\0\0\0\14\0\4\0\0\0\0\0"), "MGNF", 20}
-                            : Framing{header("MGPS\1\0\0\0\20\0\4\0\0\0\0\0"), "MGPF", 20};
+        return {"MGIS\1\0\0\0\4\0\0\0\0\0\0\0"sv, "MGIF", 24};
+    return segment == Nodes ? Framing{"MGNS\1\0\0\0\14\0\4\0\0\0\0\0"sv, "MGNF", 20}
+                            : Framing{"MGPS\1\0\0\0\20\0\4\0\0\0\0\0"sv, "MGPF", 20};
 }
 
 /// The bytes between header and footer, even if they fail their checksum. `sizeByFooter` is what the counts make them.

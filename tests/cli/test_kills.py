@@ -3,6 +3,7 @@ import random
 import subprocess
 import time
 
+import pytest
 from conftest import BIN
 from window import Window, virtual_screen
 
@@ -27,7 +28,10 @@ def whole_round(skein, colleague, store):
     return number
 
 
-def test_the_command_line_killed_mid_write(skein, store, device, tmp_path):
+@pytest.mark.parametrize("kind", ["folder", "crystal", "mgraph"])
+def test_the_command_line_killed_mid_write(skein, device, tmp_path, kind):
+    store = tmp_path / "case"
+    skein.run("new", store, "--format", kind)
     chance, lines, kills, seen = random.Random(1), tmp_path / "lines.jsonl", 0, 0
     for number in range(14):
         lines.write_text(transaction(number))

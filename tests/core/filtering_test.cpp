@@ -1,7 +1,9 @@
 #include "model/editing/fields.h"
 #include "model/pins.h"
+#include "model/table/exact_sum.h"
 #include "model/view_style.h"
 #include "model/views/exploring.h"
+#include "storage/json/line_parser.h"
 #include "tests/support/sandbox.h"
 
 #include <random>
@@ -105,6 +107,33 @@ private slots:
         QVERIFY(last > first + 10 &&
                 std::all_of(&counts.bins[first], &counts.bins[last], [](size_t count) { return count == 1; }));
         QCOMPARE(counts.column->axis.text(during("2018-10").end, true), "2018-10");
+    }
+
+    void sumsAreExact_data()
+    {
+        QTest::addColumn<QString>("terms");
+        QTest::addColumn<QString>("sum");
+        QTest::newRow("floats") << "0.1,0.2,'x',null"
+                                << "0.3";
+        QTest::newRow("money") << "{'$decimal':'1200.50'},{'$several':[-1,{'$decimal':'0.10'}]}"
+                               << "1,199.60";
+        QTest::newRow("negative") << "-1000,0.25"
+                                  << "-999.75";
+        QTest::newRow("nought") << "5,-5"
+                                << "0";
+        QTest::newRow("long") << "99999999999999999999,1,{'$decimal':'1.5E+3'},1e-5"
+                              << "100,000,000,000,000,001,500.00001";
+        QTest::newRow("none") << "'x'"
+                              << "";
+    }
+
+    void sumsAreExact()
+    {
+        QFETCH(QString, terms);
+        ExactSum total;
+        total.add(LineParser::parseValue(QString("{'$several':[" + terms + "]}").replace(u'\'', u'"').toStdString())
+                      .value_or(Value()));
+        QTEST(total.text(), "sum");
     }
 
     void viewsKeepTheirOwnPinsStylesAndFiltersAndMergeByNode()

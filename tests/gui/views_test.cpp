@@ -162,6 +162,43 @@ private slots:
         QTRY_COMPARE(shown(bench), "a b d");
     }
 
+    void paymentsAreTotalledBundledByDirectionAndListed()
+    {
+        Workbench bench;
+        bench.box.write("paid.csv",
+                        "Source,Target,amount\nAsh,Elm,0.10\nAsh,Elm,0.20\nAsh,Elm,1200.00\nElm,Ash,40.00\n");
+        importFiles(bench.box, *bench.box.create(), {"paid.csv"});
+        bench.open();
+        bench.trigger("show.totals");
+        QTRY_COMPARE(bench.find<QComboBox>("totalsSum").count(), 2);
+        bench.find<QComboBox>("totalsSum").setCurrentText("amount");
+        QTRY_COMPARE(bench.rows("totals"), QStringList({"Ash|3|1,200.30", "Elm|1|40.00"}));
+        QCOMPARE(bench.find<QLabel>("grandTotal").text(), "4 edges, together 1,240.30");
+        bench.find<QCheckBox>("sumOnCanvas").click();
+        bench.settle();
+        const std::vector<EdgeShape> shapes = bench.canvas().frame()->edges;
+        QCOMPARE(shapes.size(), 2U);
+        QCOMPARE(shapes[0].total + u' ' + shapes[1].total, "1,200.30 40.00");
+        bench.doubleClick(shapes[0].middle().toPoint());
+        QTRY_COMPARE(bench.rows("bundle").size(), 4);
+        QVERIFY(bench.dialogText("bundleDialog").contains("From Ash to Elm: 3 edges, together 1,200.30"));
+    }
+
+    void evidenceDashesAnEdgeAndItsLinkIsShownBeforeItOpens()
+    {
+        Workbench bench("a>b");
+        bench.document().select(bench.graph().find(Kind::Edge, "a>b"));
+        bench.trigger("edit.evidence");
+        bench.find<QComboBox>("evidenceStatus").setCurrentIndex(2);
+        bench.find<QLineEdit>("evidenceSource").setText("See https://exаmple.org/minutes, and file:///tmp/run");
+        bench.press("Save");
+        bench.settle();
+        QCOMPARE(bench.canvas().frame()->edges.at(0).standing, Standing::Suspected);
+        bench.trigger("edit.openLink");
+        QCOMPARE(bench.rows("links").size(), 1);
+        QVERIFY(bench.rows("links")[0].startsWith("https://xn--"));
+    }
+
     void whoWroteToWhomInOctober2001()
     {
         SKEIN_NEED_SHARED_DATA()

@@ -106,8 +106,12 @@ void CanvasInput::doubleClick(const QMouseEvent& event)
         m_canvas.minimap().area(m_canvas.camera()).contains(at)) {
         press(event);
     } else if (const ElementRef element = m_canvas.elementAt(at)) {
+        const EdgeShape* shape = element.kind == Kind::Edge ? m_canvas.frame()->edgeAt(m_canvas.inFrame(at)) : nullptr;
         m_document.select(element);
-        emit renameRequested(at);
+        if (shape && shape->count > 1)
+            emit bundleRequested();
+        else
+            emit renameRequested(at);
     } else {
         emit addRequested(at, noIndex);
     }

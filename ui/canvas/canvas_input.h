@@ -23,6 +23,7 @@ signals:
     void menuRequested(QPoint globalPosition);
     void addRequested(QPointF at, skein::Index connectedFrom);
     void renameRequested(QPointF at);
+    void bundleRequested();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -279,7 +279,7 @@ void CanvasView::updateEmptyState()
     const Snapshot& graph = *m_document.graph();
     LayoutKeeper& layout = m_document.layout();
     const ViewKeeper& views = m_document.views();
-    const bool hasPicture = frame() && !frame()->scene->byImportance.empty();
+    const bool awaitsLayout = !views.isNamed() && (!frame() || frame()->scene->byImportance.empty());
     if (graph.count(Kind::Node) == 0 && !m_document.showsPresent()) {
         m_emptyState->present("history", tr("The graph was empty then"), tr("Choose a later moment in the history."));
     } else if (graph.count(Kind::Node) == 0 && !isComplete(m_document.notices())) {
@@ -297,14 +297,13 @@ void CanvasView::updateEmptyState()
     } else if (views.graph()->count(Kind::Node) == 0 && !views.isWorking()) {
         m_emptyState->present("bars", tr("Nothing passes the filters"),
                               tr("Nothing is deleted. Loosen a filter, or choose Show All."));
-    } else if (views.isNamed()) {
-        m_emptyState->hide();
-    } else if (layout.isHeldBack() && !hasPicture) {
+
+    } else if (layout.isHeldBack() && awaitsLayout) {
         m_emptyState->present("search", tr("Start from a search or the tables"),
                               tr("A picture of all %1 and %2 has not been made.")
                                   .arg(countedNodes(graph.count(Kind::Node)), countedEdges(graph.count(Kind::Edge))),
                               tr("Draw it"), [&layout] { layout.resume(); });
-    } else if (!hasPicture && graph.count(Kind::Node) > 2000) {
+    } else if (awaitsLayout && graph.count(Kind::Node) > 2000) {
         m_emptyState->present("layout", tr("Laying out %1…").arg(countedNodes(graph.count(Kind::Node))),
                               tr("Search and the tables work meanwhile."));
     } else {

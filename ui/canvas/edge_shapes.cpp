@@ -1,4 +1,5 @@
 #include "ui/canvas/edge_shapes.h"
+#include "model/table/exact_sum.h"
 
 #include <absl/container/flat_hash_map.h>
 
@@ -8,6 +9,13 @@ namespace skein {
 namespace {
 
 constexpr size_t mostFanned = 8;
+
+Qt::PenStyle lineStyleFor(Standing standing)
+{
+    return standing == Standing::Suspected   ? Qt::DashLine
+           : standing == Standing::Disproved ? Qt::DotLine
+                                             : Qt::SolidLine;
+}
 
 double lengthOf(QPointF vector)
 {
@@ -103,24 +111,36 @@ std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, s
         size_t count = 0;
         size_t drawn = 0;
         size_t bundle = 0;
+        ExactSum sum = {};
     };
     absl::flat_hash_map<std::pair<Index, Index>, Pair> pairs;
+    // Money that goes one way is never added to what comes back.
+    const Name summed = projection.scene.style.summed;
+    const auto endsOf = [&](const SceneEdge& edge) {
+        const bool isOneWay = !summed.isEmpty() && !projection.scene.versionOf(edge).undirected;
+        return isOneWay || edge.from < edge.to ? std::pair(edge.from, edge.to) : std::pair(edge.to, edge.from);
+    };
     for (const SceneEdge& edge : edges) {
-        ++pairs[std::minmax(edge.from, edge.to)].count;
+        ++pairs[endsOf(edge)].count;
         if (pairs.size() > most)
             return std::nullopt;
     }
     // Fans help only while there is room for them.
-    const size_t fanLimit = pairs.size() > 600 && edges.size() > 2 * pairs.size() ? 1 : mostFanned;
+    const size_t fanLimit =
+        !summed.isEmpty() || (pairs.size() > 600 && edges.size() > 2 * pairs.size()) ? 1 : mostFanned;
 
     std::vector<EdgeShape> shapes;
     for (const SceneEdge& edge : edges) {
-        Pair& pair = pairs[std::minmax(edge.from, edge.to)];
+        const auto [from, to] = endsOf(edge);
+        Pair& pair = pairs[{from, to}];
         const bool isBundled = pair.count > fanLimit;
         const size_t rank = pair.drawn++;
         if (!isBundled || rank == 0) {
             pair.bundle = shapes.size();
-            const double lane = isBundled ? 0 : double(rank) - double(pair.count - 1) / 2;
+            const bool facesAnother = !summed.isEmpty() && pairs.contains({to, from});
+            const double lane = facesAnother ? (from < to ? 0.8 : -0.8)
+                                : isBundled  ? 0
+                                             : double(rank) - double(pair.count - 1) / 2;
             shapes.push_back({edge.from == edge.to
                                   ? loopLine(projection.nodes[edge.from].position(), projection.radius(edge.from), rank)
                                   : lineOf(projection, edge, lane),
@@ -129,6 +149,12 @@ std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, s
         EdgeShape& shape = shapes[pair.bundle];
         shape.emphasis = std::max(shape.emphasis, projection.emphasisOf(edge));
         shape.mark = std::max(shape.mark, projection.scene.markOf(edge));
+        const ContentView content = projection.scene.versionOf(edge).content();
+        shape.standing = std::min(shape.standing, standingOf(content));
+        if (!summed.isEmpty()) {
+            pair.sum.add(content.find(summed).value_or(ValueView()));
+            shape.total = pair.drawn == pair.count ? pair.sum.text() : QString();
+        }
         bool& points = edge.from == shape.edge.from ? shape.pointsForward : shape.pointsBack;
         points = points || !projection.scene.versionOf(edge).undirected;
     }
@@ -163,7 +189,8 @@ void paintEdges(QPainter& painter, const Projection& projection, const std::vect
                              : shape.mark != Mark::None     ? 2
                                                             : 1.1 + (shapes.size() > 400 ? 0 : weight * 1.5);
         painter.setPen(QPen(isFine ? withAlpha(colour, colour.alphaF() * view.pixelRatio) : colour, isFine ? 0 : width,
-                            lineStyleOf(shape.mark), Qt::FlatCap, Qt::BevelJoin));
+                            projection.scene.diff ? lineStyleOf(shape.mark) : lineStyleFor(shape.standing), Qt::FlatCap,
+                            Qt::BevelJoin));
         painter.setBrush(Qt::NoBrush);
         paintLine(painter, shape.line, view.camera.size);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/evidence.h"
 #include "ui/canvas/projection.h"
 
 #include <QPainter>
@@ -16,6 +17,8 @@ struct EdgeShape {
     bool pointsForward = false;
     bool pointsBack = false;
     Mark mark = Mark::None;
+    Standing standing = Standing::Disproved; // the best among its edges
+    QString total = {};                      // of the summed property
 
     QPointF middle() const;
     double distanceTo(QPointF point) const;

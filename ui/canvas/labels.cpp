@@ -122,8 +122,10 @@ public:
         for (auto shape = edges.rbegin(); shape != edges.rend() && shape->emphasis >= least; ++shape) {
             const Version& edge = m_projection.scene.versionOf(shape->edge);
             const QString text =
-                shape->count > 1 ? countedEdges(shape->count)
-                                 : metrics.elidedText(onOneLine(toQString(edge.type().text())), Qt::ElideRight, 130);
+                !shape->total.isEmpty()
+                    ? shape->total + (shape->count > 1 ? " (" + groupedNumber(shape->count) + u')' : QString())
+                : shape->count > 1 ? countedEdges(shape->count)
+                                   : metrics.elidedText(onOneLine(toQString(edge.type().text())), Qt::ElideRight, 130);
             QRectF box(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height());
             box.moveCenter(shape->middle());
             const QPointF span = shape->line.last() - shape->line.first();

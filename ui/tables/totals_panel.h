@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/document.h"
+#include "model/table/totals.h"
+#include "ui/tables/text_table.h"
+
+class QCheckBox;
+class QComboBox;
+class QLabel;
+
+namespace skein {
+
+/// Counts and sums what is shown, in groups.
+class TotalsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit TotalsPanel(Document& document);
+
+    void setInView(bool isInView);
+
+private:
+    Kind kind() const;
+    void offerColumns();
+    void refresh();
+
+    Document& m_document;
+    QComboBox* m_kind;
+    QComboBox* m_grouping;
+    QComboBox* m_summed;
+    QCheckBox* m_onCanvas;
+    QLabel* m_total;
+    TextTable* m_table;
+    std::vector<TableColumn> m_columns;
+    std::shared_ptr<const Totals> m_totals;
+    Kind m_kindOfTotals = Kind::Edge;
+    bool m_isInView = false;
+    Job m_job;
+};
+
+} // namespace skein
