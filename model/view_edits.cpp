@@ -60,6 +60,21 @@ void changeStyle(Document& document, const QString& name, const std::function<vo
     });
 }
 
+void arrangeNodes(Document& document, const QString& name, Shape shape)
+{
+    ViewKeeper& views = document.views();
+    views.edit(name,
+               [shape, chosen = document.selection(), shown = views.graph(),
+                placement = views.placement()](const Snapshot&) -> Result<ChangeSet> {
+                   const Selection live = chosen.nodes().size() > 1 ? chosen.liveIn(*shown) : Selection::allOf(*shown);
+                   const std::vector<Point> points = arrangedAs(shape, *shown, live.nodes(), *placement);
+                   ChangeSet changes;
+                   for (size_t at = 0; at < points.size(); ++at)
+                       addPin(changes, shown->uuid({Kind::Node, live.nodes()[at]}), points[at]);
+                   return changes;
+               });
+}
+
 void layOutAgain(Document& document)
 {
     if (document.views().isNamed()) {

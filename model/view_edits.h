@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/document.h"
+#include "model/layout/shapes.h"
 #include "model/view_style.h"
 
 /// Changes to how the graph is shown. They are saved like edits, as view elements.
@@ -13,6 +14,8 @@ void pinNodes(Document& document, const Selection& nodes);
 void unpinNodes(Document& document, const Selection& nodes);
 void changeStyle(Document& document, const QString& name, const std::function<void(ViewStyle&)>& change);
 
+/// Pins the selected nodes in that shape, or all that are shown if fewer than two are selected.
+void arrangeNodes(Document& document, const QString& name, Shape shape);
 void layOutAgain(Document& document);
 
 } // namespace skein

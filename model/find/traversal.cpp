@@ -1,7 +1,12 @@
 #include "model/find/traversal.h"
+#include "model/display_text.h"
+#include "storage/wording.h"
 
 #include <map>
 #include <set>
+
+#include <cmath>
+#include <queue>
 
 namespace skein {
 
@@ -195,6 +200,63 @@ Result<Paths> allPaths(const Snapshot& graph, Index from, Index to, const Walk& 
     for (uint32_t length = inward.distances[from]; length <= longest && !lister.paths.isCapped; ++length)
         SKEIN_TRY(lister.addThoseOfLength(from, length));
     return std::move(lister.paths);
+}
+
+Result<WeightedPath> lightestPath(const Snapshot& graph, Index from, Index to, const Walk& walk, Name weight,
+                                  ProgressSpan progress)
+{
+    std::vector<double> totals(graph.indexLimit(Kind::Node), HUGE_VAL);
+    std::vector<Index> lastEdges(totals.size(), noIndex);
+    std::priority_queue<std::pair<double, Index>, std::vector<std::pair<double, Index>>, std::greater<>> waiting;
+    Index negative = noIndex;
+    for (waiting.emplace(totals[from] = 0, from); !waiting.empty() && waiting.top().second != to;) {
+        SKEIN_TRY(progress.check());
+        const auto [total, node] = waiting.top();
+        waiting.pop();
+        if (total > totals[node])
+            continue;
+        forEachStep(graph, node, walk, [&, total = total](Index next, Index edge) {
+            const double step =
+                graph.content({Kind::Edge, edge}).find(weight).value_or(ValueView()).toNumber().value_or(HUGE_VAL);
+            negative = step < 0 ? edge : negative;
+            if (total + step < totals[next]) {
+                lastEdges[next] = edge;
+                waiting.emplace(totals[next] = total + step, next);
+            }
+        });
+        if (negative != noIndex)
+            return Error{ErrorCode::BadInput,
+                         QObject::tr("The edge %1 has a negative %2, so no path is the lightest.")
+                             .arg(inQuotes(displayName(graph, {Kind::Edge, negative})), inQuotes(displayKey(weight)))};
+    }
+    WeightedPath path{std::vector<Index>(waiting.empty() ? 0 : 1, to), {}, totals[to]};
+    while (!path.nodes.empty() && path.nodes.back() != from)
+        path.nodes.push_back(graph.version({Kind::Edge, path.edges.emplace_back(lastEdges[path.nodes.back()])})
+                                 .otherEnd(path.nodes.back()));
+    std::reverse(path.nodes.begin(), path.nodes.end());
+    return path;
+}
+
+std::vector<SharedNeighbour> sharedNeighbours(const Snapshot& graph, std::span<const Index> nodes, const Walk& walk)
+{
+    std::vector<std::vector<Index>> sharers(graph.indexLimit(Kind::Node));
+    for (const Index node : nodes) {
+        forEachStep(graph, node, walk, [&](Index next, Index) {
+            if (sharers[next].empty() || sharers[next].back() != node)
+                sharers[next].push_back(node);
+        });
+    }
+    for (const Index node : nodes)
+        sharers[node].clear();
+    std::vector<SharedNeighbour> shared;
+    for (Index node = 0; node < sharers.size(); ++node) {
+        if (sharers[node].size() > 1)
+            shared.push_back({node, std::move(sharers[node])});
+    }
+    std::stable_sort(shared.begin(), shared.end(), [](const SharedNeighbour& a, const SharedNeighbour& b) {
+        return a.sharedBy.size() > b.sharedBy.size();
+    });
+    return shared;
 }
 
 Selection elementsAlong(const Snapshot& graph, std::span<const std::vector<Index>> paths, const Walk& walk)

@@ -37,6 +37,24 @@ Result<Paths> shortestPaths(const Snapshot& graph, Index from, Index to, const W
 /// Shortest first, so that a cap drops the longest.
 Result<Paths> allPaths(const Snapshot& graph, Index from, Index to, const Walk& walk, size_t most,
                        ProgressSpan progress = {});
+struct WeightedPath {
+    std::vector<Index> nodes; // none if there is no path
+    std::vector<Index> edges;
+    double total = 0;
+};
+
+/// The path with the least sum of `weight`, along edges where that is a number. A negative one is an error.
+Result<WeightedPath> lightestPath(const Snapshot& graph, Index from, Index to, const Walk& walk, Name weight,
+                                  ProgressSpan progress = {});
+
+struct SharedNeighbour {
+    Index node;
+    std::vector<Index> sharedBy;
+};
+
+/// The other nodes that two or more of `nodes` lead to, those shared by the most first.
+std::vector<SharedNeighbour> sharedNeighbours(const Snapshot& graph, std::span<const Index> nodes, const Walk& walk);
+
 /// The paths' nodes, and every edge that the walk allows for their steps.
 Selection elementsAlong(const Snapshot& graph, std::span<const std::vector<Index>> paths, const Walk& walk);
 

@@ -199,6 +199,60 @@ private slots:
         QVERIFY(bench.rows("links")[0].startsWith("https://xn--"));
     }
 
+    void nodesAreArrangedAlignedAndSpaced()
+    {
+        Workbench bench("top>mid mid>left mid>right right>mid top>right lone");
+        const auto arrange = [&](const char* action) {
+            bench.trigger(action);
+            bench.settle();
+        };
+        const auto distance = [&](const char* node) {
+            return std::hypot(placeOf(bench, node).x - placeOf(bench, "mid").x,
+                              placeOf(bench, node).y - placeOf(bench, "mid").y);
+        };
+        arrange("layout.layers");
+        QVERIFY(placeOf(bench, "top").y < placeOf(bench, "mid").y &&
+                placeOf(bench, "mid").y < placeOf(bench, "left").y);
+        arrange("layout.rings");
+        QVERIFY(std::abs(distance("top") - distance("left")) < 1 && distance("lone") > distance("top") + 100);
+        arrange("layout.grid");
+        QVERIFY(placeOf(bench, "left").y == placeOf(bench, "lone").y &&
+                placeOf(bench, "left").x < placeOf(bench, "lone").x);
+        arrange("layout.rings");
+        const Point untouched = placeOf(bench, "mid");
+        const auto node = [&](const char* id) { return bench.graph().find(Kind::Node, id); };
+        bench.document().select(Selection::of({node("top"), node("left"), node("lone")}));
+        arrange("layout.column");
+        arrange("layout.down");
+        std::array heights{placeOf(bench, "top").y, placeOf(bench, "left").y, placeOf(bench, "lone").y};
+        std::sort(heights.begin(), heights.end());
+        QVERIFY(std::abs(heights[0] + heights[2] - 2 * heights[1]) < 1 &&
+                placeOf(bench, "top").x == placeOf(bench, "lone").x && placeOf(bench, "mid") == untouched);
+    }
+
+    void connectionsAreFoundAmongASelection()
+    {
+        Workbench bench;
+        bench.box.write("gifts.csv",
+                        "Source,Target,cost\nAda,Tide,1\nAda,Green,9\nBo,Tide,2\nBo,Green,3\nCy,Tide,1\nCy,Union,1\n");
+        importFiles(bench.box, *bench.box.create(), {"gifts.csv"});
+        bench.open();
+        const auto node = [&](const char* id) { return bench.graph().find(Kind::Node, id); };
+        bench.trigger("show.find");
+        bench.document().select(Selection::of({node("Tide"), node("Green")}));
+        bench.find<QComboBox>("findMode").setCurrentText("Shared neighbours");
+        QTRY_COMPARE(bench.find<QLabel>("findSummary").text(), "2 nodes in common");
+        bench.find<QComboBox>("findMode").setCurrentText("Lightest path");
+        QTRY_COMPARE(bench.find<QComboBox>("findWeight").findText("cost") > 0, true);
+        bench.find<QComboBox>("findWeight").setCurrentText("cost");
+        QTRY_VERIFY(bench.find<QLabel>("findSummary").text().startsWith("1 path from"));
+        bench.find<QToolButton>("selectFound").click();
+        QTRY_VERIFY(bench.document().selection().contains(node("Bo")) && bench.document().selection().size() == 5);
+        bench.document().select(Selection::of({node("Tide"), node("Green"), node("Union")}));
+        bench.find<QComboBox>("findMode").setCurrentText("Shortest paths");
+        QTRY_COMPARE(bench.find<QLabel>("findSummary").text(), "5 paths among 3 nodes");
+    }
+
     void whoWroteToWhomInOctober2001()
     {
         SKEIN_NEED_SHARED_DATA()

@@ -163,6 +163,35 @@ void addLayoutActions(ActionRegistry& actions, Document& document)
                  .run = [&] { layout.stop(); }});
 }
 
+void addShapeActions(ActionRegistry& actions, Document& document, CanvasView& canvas)
+{
+    const std::initializer_list<std::tuple<Shape, const char*, QString>> shapes = {
+        {Shape::Layers, "layout.layers", QObject::tr("Arrange in La&yers")},
+        {Shape::Rings, "layout.rings", QObject::tr("Arrange in &Rings")},
+        {Shape::Grid, "layout.grid", QObject::tr("Arrange in a &Grid")},
+        {Shape::Row, "layout.row", QObject::tr("Align in a Ro&w")},
+        {Shape::Column, "layout.column", QObject::tr("Align in a &Column")},
+        {Shape::EvenAcross, "layout.across", QObject::tr("Space Evenly &Across")},
+        {Shape::EvenDown, "layout.down", QObject::tr("Space Evenly &Down")}};
+    for (const auto& [shape, id, text] : shapes) {
+        const bool needsSelection = shape >= Shape::Row;
+        actions.add({.id = id,
+                     .text = text,
+                     .menu = needsSelection ? "layout/40" : "layout/30",
+                     .enabled =
+                         [&, needsSelection] {
+                             return document.isEditable() && document.views().placement() &&
+                                    (!needsSelection || document.selection().nodes().size() > 1);
+                         },
+                     .run =
+                         [&, shape = shape, name = QString(text).remove(u'&')] {
+                             arrangeNodes(document, name, shape);
+                             if (document.selection().nodes().size() < 2)
+                                 canvas.fitAfterNextChange();
+                         }});
+    }
+}
+
 } // namespace
 
 void addCanvasActions(ActionRegistry& actions, Document& document, CanvasView& canvas, CanvasInput& input)
@@ -171,6 +200,7 @@ void addCanvasActions(ActionRegistry& actions, Document& document, CanvasView& c
     addCameraActions(actions, document, canvas, input);
     addStyleActions(actions, document);
     addLayoutActions(actions, document);
+    addShapeActions(actions, document, canvas);
 }
 
 } // namespace skein

@@ -72,7 +72,8 @@ CanvasView::CanvasView(Document& document, QWidget* parent)
     connect(&layout, &LayoutKeeper::stateChanged, this, &CanvasView::updateEmptyState);
     connect(&document, &Document::graphChanged, this, [this] {
         // Once there is a picture, changes leave the view where it is.
-        m_followsGraph &= !frame() || frame()->scene->byImportance.empty();
+        m_followsGraph = std::exchange(m_fitsNextChange, false) ||
+                         (m_followsGraph && (!frame() || frame()->scene->byImportance.empty()));
         updateEmptyState();
         // Now, before the other views set every core to work.
         if (m_document.isEditable())

@@ -25,6 +25,8 @@ public:
     void showSelection(bool always);
     /// Keeps the view still from now on, even if the graph grows.
     void holdCamera() { m_followsGraph = false; }
+    /// For an edit that moves everything.
+    void fitAfterNextChange() { m_fitsNextChange = true; }
 
     const FramePtr& frame() const { return m_frames.frame(); }
     const Minimap& minimap() const { return m_frames.minimap(); }
@@ -70,6 +72,7 @@ private:
     Document& m_document;
     Camera m_camera;
     bool m_followsGraph = true;
+    bool m_fitsNextChange = false;
     QRectF m_placeInWindow;
     QSize m_windowSize;
     NodeDrag m_drag;

@@ -32,12 +32,13 @@ void refill(QComboBox& box, const QStringList& names)
 } // namespace
 
 FindForm::FindForm()
-    : m_rows(new QFormLayout(this)),
-      m_mode(choice("findMode", tr("What to find"),
-                    {tr("Nodes"), tr("Edges"), tr("Around a node, nearest first"),
-                     tr("Around a node, branch by branch"), tr("Shortest paths"), tr("All paths")})),
+    : m_rows(new QFormLayout(this)), m_mode(choice("findMode", tr("What to find"),
+                                                   {tr("Nodes"), tr("Edges"), tr("Around a node, nearest first"),
+                                                    tr("Around a node, branch by branch"), tr("Shortest paths"),
+                                                    tr("All paths"), tr("Lightest path"), tr("Shared neighbours")})),
       m_sort(choice("findSort", tr("Sort by"), {tr("Nothing")})),
       m_order(choice("findOrder", tr("Order"), {tr("Lowest first"), tr("Highest first")})),
+      m_weight(choice("findWeight", tr("Weight"), {tr("Choose a property…")})),
       m_direction(choice("findDirection", tr("Direction"),
                          {tr("Either way"), tr("Along the arrows"), tr("Against the arrows")})),
       m_labelOrType(choice("findType", tr("Label or type"), {tr("Any")})), m_depth(new QSpinBox)
@@ -54,12 +55,13 @@ FindForm::FindForm()
         addCondition();
     m_rows->addRow(tr("Sort by"), m_sort);
     m_rows->addRow(QString(), m_order);
+    m_rows->addRow(tr("Weight"), m_weight);
     m_rows->addRow(tr("Going"), m_direction);
     m_rows->addRow(tr("Steps"), m_depth);
     std::vector<QWidget*> inOrder{m_mode, m_labelOrType};
     for (const ConditionRow& row : m_conditions)
         inOrder.insert(inOrder.end(), {row.key, row.test, row.text});
-    inOrder.insert(inOrder.end(), {m_sort, m_order, m_direction, m_depth});
+    inOrder.insert(inOrder.end(), {m_sort, m_order, m_weight, m_direction, m_depth});
     for (size_t at = 1; at < inOrder.size(); ++at)
         setTabOrder(inOrder[at - 1], inOrder[at]);
     setFocusProxy(m_mode);
@@ -131,7 +133,8 @@ void FindForm::follow()
     m_rows->setRowVisible(m_sort, isFiltering());
     m_rows->setRowVisible(m_order, isFiltering() && m_sort->currentIndex() > 0);
     m_rows->setRowVisible(m_direction, !isFiltering());
-    m_rows->setRowVisible(m_depth, !isFiltering() && mode() != Mode::ShortestPaths);
+    m_rows->setRowVisible(m_weight, mode() == Mode::LightestPath);
+    m_rows->setRowVisible(m_depth, !isFiltering() && (mode() < Mode::ShortestPaths || mode() == Mode::AllPaths));
     emit changed();
 }
 
@@ -160,6 +163,11 @@ Walk FindForm::walk() const
             mode() == Mode::ShortestPaths ? UINT32_MAX : uint32_t(m_depth->value())};
 }
 
+Name FindForm::weight() const
+{
+    return chosenName(*m_weight);
+}
+
 void FindForm::offer(const QStringList& labelsOrTypes, const std::vector<Name>& keys)
 {
     QStringList names;
@@ -170,6 +178,7 @@ void FindForm::offer(const QStringList& labelsOrTypes, const std::vector<Name>& 
     names.sort(Qt::CaseInsensitive);
     refill(*m_labelOrType, labelsOrTypes);
     refill(*m_sort, names);
+    refill(*m_weight, names);
     for (const ConditionRow& row : m_conditions)
         refill(*row.key, names);
 }

@@ -17,7 +17,7 @@ class FindForm : public QWidget {
     Q_OBJECT
 
 public:
-    enum class Mode { Nodes, Edges, Nearest, Branches, ShortestPaths, AllPaths };
+    enum class Mode { Nodes, Edges, Nearest, Branches, ShortestPaths, AllPaths, LightestPath, SharedNeighbours };
 
     FindForm();
 
@@ -27,6 +27,7 @@ public:
     Kind kind() const { return mode() == Mode::Nodes ? Kind::Node : Kind::Edge; }
     ElementFilter filter() const;
     Walk walk() const;
+    Name weight() const;
     /// What is chosen stays chosen.
     void offer(const QStringList& labelsOrTypes, const std::vector<Name>& keys);
     void reset();
@@ -49,6 +50,7 @@ private:
     QComboBox* m_mode;
     QComboBox* m_sort;
     QComboBox* m_order;
+    QComboBox* m_weight;
     QComboBox* m_direction;
     QComboBox* m_labelOrType;
     QSpinBox* m_depth;

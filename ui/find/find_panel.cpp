@@ -12,85 +12,8 @@ namespace skein {
 
 namespace {
 
-using Findings = FindPanel::Findings;
 using Mode = FindForm::Mode;
-
-QString countedSteps(size_t steps)
-{
-    return counted(steps, QObject::tr("%1 step"), QObject::tr("%1 steps"));
-}
-
-Result<Findings> filtered(const SnapshotPtr& graph, const ElementFilter& filter, ProgressSpan progress)
-{
-    SKEIN_LET(passed, filter.apply(*graph, progress));
-    const auto elements = std::make_shared<const std::vector<Index>>(std::move(passed));
-    const Kind kind = filter.kind;
-    const TableColumn shown =
-        filter.order ? filter.order->column
-        : !filter.conditions.empty()
-            ? TableColumn{TableColumn::Source::Property, filter.conditions.front().key}
-            : TableColumn{kind == Kind::Node ? TableColumn::Source::Labels : TableColumn::Source::Type};
-    return Findings{kind == Kind::Node ? countedNodes(elements->size()) : countedEdges(elements->size()),
-                    elements->size(),
-                    [=](size_t row) {
-                        const ElementRef element{kind, (*elements)[row]};
-                        return std::pair(displayName(*graph, element), shown.text(*graph, element));
-                    },
-                    [=](size_t begin, size_t end) {
-                        std::vector<ElementRef> chosen;
-                        for (size_t row = begin; row < end; ++row)
-                            chosen.push_back({kind, (*elements)[row]});
-                        return Selection::of(chosen);
-                    }};
-}
-
-Result<Findings> around(const SnapshotPtr& graph, Index start, Mode mode, const Walk& walk, ProgressSpan progress)
-{
-    SKEIN_LET(found, (mode == Mode::Nearest ? breadthFirst : depthFirst)(*graph, start, walk, progress));
-    const auto reached = std::make_shared<const std::vector<Reached>>(std::move(found));
-    return Findings{QObject::tr("%1 around %2")
-                        .arg(countedNodes(reached->size()), inQuotes(displayName(*graph, {Kind::Node, start}))),
-                    reached->size(),
-                    [=](size_t row) {
-                        const Reached& step = (*reached)[row];
-                        const Version& edge = graph->version({Kind::Edge, step.edge});
-                        return std::pair(
-                            displayName(*graph, {Kind::Node, step.node}),
-                            QObject::tr("%1, from %2")
-                                .arg(countedSteps(step.depth),
-                                     displayName(*graph, {Kind::Node, edge.to == step.node ? edge.from : edge.to})));
-                    },
-                    [=](size_t begin, size_t end) {
-                        std::vector<ElementRef> chosen(end - begin > 1 ? 1 : 0, {Kind::Node, start});
-                        for (size_t row = begin; row < end; ++row)
-                            chosen.push_back({Kind::Node, (*reached)[row].node});
-                        return Selection::of(chosen);
-                    }};
-}
-
-Result<Findings> between(const SnapshotPtr& graph, Index from, Index to, Mode mode, const Walk& walk,
-                         ProgressSpan progress)
-{
-    constexpr size_t mostPaths = 1000;
-    SKEIN_LET(paths,
-              (mode == Mode::ShortestPaths ? shortestPaths : allPaths)(*graph, from, to, walk, mostPaths, progress));
-    const auto found = std::make_shared<const std::vector<std::vector<Index>>>(std::move(paths.found));
-    const QString count = counted(found->size(), QObject::tr("%1 path"),
-                                  paths.isCapped ? QObject::tr("The first %1 paths") : QObject::tr("%1 paths"));
-    return Findings{QObject::tr("%1 from %2 to %3")
-                        .arg(count, inQuotes(displayName(*graph, {Kind::Node, from})),
-                             inQuotes(displayName(*graph, {Kind::Node, to}))),
-                    found->size(),
-                    [=](size_t row) {
-                        const std::span<const Index> path = (*found)[row];
-                        return std::pair(path.size() == 2 ? QObject::tr("Directly")
-                                                          : displayPath(*graph, path.subspan(1, path.size() - 2)),
-                                         countedSteps(path.size() - 1));
-                    },
-                    [=](size_t begin, size_t end) {
-                        return elementsAlong(*graph, std::span(*found).subspan(begin, end - begin), walk);
-                    }};
-}
+constexpr size_t mostEnds = 20;
 
 } // namespace
 
@@ -149,7 +72,7 @@ void FindPanel::followSelection()
     if (selection.isCopyOf(m_revealed) && !selection.isEmpty())
         return;
     const bool secondCameFirst = selection.nodes().size() == 2 && !m_ends.empty() && m_ends[0] == selection.nodes()[1];
-    const auto nodes = selection.nodes().first(std::min<size_t>(selection.nodes().size(), 3));
+    const auto nodes = selection.nodes();
     m_ends.assign(nodes.begin(), nodes.end());
     if (secondCameFirst)
         std::swap(m_ends[0], m_ends[1]);
@@ -176,27 +99,31 @@ void FindPanel::find()
     const Mode mode = m_form->mode();
     const SnapshotPtr graph = m_document.graph();
     std::erase_if(m_ends, [&](Index node) { return !graph->isLive({Kind::Node, node}); });
-    const size_t endsNeeded = mode >= Mode::ShortestPaths ? 2 : 1;
-    if (!m_form->isFiltering() && m_ends.size() != endsNeeded) {
-        if (endsNeeded == 1)
-            showMessage(tr("Select one node"), tr("What can be reached from it is listed here."));
-        else
-            showMessage(tr("Select two nodes"), tr("Click one, then Ctrl+click the other."));
+    const bool isAround = mode == Mode::Nearest || mode == Mode::Branches;
+    if (isAround && m_ends.size() != 1) {
+        showMessage(tr("Select one node"), tr("What can be reached from it is listed here."));
+        return;
+    }
+    if (mode >= Mode::ShortestPaths &&
+        (m_ends.size() < 2 || (m_ends.size() > mostEnds && mode != Mode::SharedNeighbours))) {
+        showMessage(tr("Select two nodes, or more"),
+                    tr("Click one, then Ctrl+click the others. Paths are found among up to %1.").arg(mostEnds));
+        return;
+    }
+    if (mode == Mode::LightestPath && m_form->weight().isEmpty()) {
+        showMessage(tr("Choose a weight"), tr("The path with the least sum of that property is listed here."));
         return;
     }
     QElapsedTimer timer;
     timer.start();
     m_patience.start();
-    m_job.run(
-        [graph, mode, filter = m_form->filter(), walk = m_form->walk(), ends = m_ends](ProgressSpan progress) {
-            return mode <= Mode::Edges      ? filtered(graph, filter, progress)
-                   : mode <= Mode::Branches ? around(graph, ends[0], mode, walk, progress)
-                                            : between(graph, ends[0], ends[1], mode, walk, progress);
-        },
-        [this, timer](Result<Findings> findings) {
-            present(findings ? std::move(*findings) : Findings());
-            timing::log("find", timer);
-        });
+    m_job.run([graph, request = FindRequest{mode, m_form->filter(), m_form->walk(), m_form->weight(), m_ends}](
+                  ProgressSpan progress) { return request.answer(graph, progress); },
+              [this, timer](Result<Findings> findings) {
+                  findings ? present(std::move(*findings))
+                           : showMessage(tr("That cannot be worked out"), findings.error().text());
+                  timing::log("find", timer);
+              });
 }
 
 void FindPanel::present(Findings findings)

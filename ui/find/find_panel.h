@@ -2,6 +2,7 @@
 
 #include "model/document.h"
 #include "ui/find/find_form.h"
+#include "ui/find/findings.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/lazy_list.h"
 
@@ -13,14 +14,6 @@ class FindPanel : public QWidget {
 
 public:
     explicit FindPanel(Document& document);
-
-    struct Findings {
-        QString summary;
-        size_t count = 0;
-        std::function<std::pair<QString, QString>(size_t)> rowAt = {};
-        /// The elements of some rows.
-        std::function<Selection(size_t begin, size_t end)> elementsOf = {};
-    };
 
     void setInView(bool isInView);
 

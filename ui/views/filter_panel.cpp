@@ -34,7 +34,7 @@ FilterPanel::FilterPanel(Document& document)
     m_column = new QVBoxLayout(m_scroll->widget());
     m_column->setContentsMargins({});
     m_column->setSpacing(0);
-    m_column->addStretch();
+    m_column->addStretch(1);
     m_emptyState->present(
         "bars", tr("Narrow what is shown"),
         tr("Filter by a label, a type or any property. The canvas and the tables follow, and nothing is deleted."));
