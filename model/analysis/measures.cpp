@@ -3,11 +3,11 @@
 #include "model/analysis/centrality.h"
 #include "model/layout/clustering.h"
 #include "model/layout/placement.h"
+#include "model/ordering.h"
 #include "model/table/table_column.h"
 
 #include <list>
 #include <mutex>
-#include <numeric>
 
 namespace skein {
 
@@ -47,10 +47,8 @@ struct Topology {
 std::vector<double> numberedBySize(const Grouping& grouping)
 {
     const GroupMembers members(grouping);
-    std::vector<Index> order(grouping.count);
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](Index a, Index b) { return members[a].size() > members[b].size(); });
+    const auto sizeOf = [&](Index group) { return members[group].size(); };
+    const std::vector<Index> order = positionsBy(grouping.count, sizeOf, std::greater());
     std::vector<double> numbers(grouping.groupOf.size());
     for (size_t rank = 0; rank < order.size(); ++rank) {
         for (const Index member : members[order[rank]])

@@ -2,9 +2,8 @@
 
 #include "model/layout/sampled_forces.h"
 #include "model/layout/spring_forces.h"
+#include "model/ordering.h"
 #include "storage/parallel.h"
-
-#include <numeric>
 
 namespace skein {
 namespace {
@@ -19,10 +18,8 @@ bool isLargeAndDense(const WeightedGraph& graph)
 /// Shelves, each filled with columns, so that small components stack up beside a large one.
 std::vector<Point> packBoxes(const std::vector<Box>& boxes)
 {
-    std::vector<size_t> order(boxes.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](size_t a, size_t b) { return boxes[a].size().y > boxes[b].size().y; });
+    const auto heightOf = [&](Index box) { return boxes[box].size().y; };
+    const std::vector<Index> order = positionsBy(boxes.size(), heightOf, std::greater());
     const auto roomFor = [&](size_t box) { return boxes[box].size() + Point{componentGap, componentGap}; };
     double area = 0;
     for (size_t box = 0; box < boxes.size(); ++box)

@@ -1,5 +1,7 @@
 #include "model/layout/clustering.h"
 
+#include "model/ordering.h"
+
 #include <numeric>
 
 namespace skein {
@@ -104,9 +106,8 @@ Grouping findCommunities(const WeightedGraph& graph)
         contracted = level->contracted(step);
     }
 
-    std::vector<Index> bySize(result.count);
-    std::iota(bySize.begin(), bySize.end(), 0);
-    std::stable_sort(bySize.begin(), bySize.end(), [&](Index a, Index b) { return level->mass[a] > level->mass[b]; });
+    const auto massOf = [&](Index group) { return level->mass[group]; };
+    const std::vector<Index> bySize = positionsBy(result.count, massOf, std::greater());
     std::vector<Index> rank(result.count);
     for (Index position = 0; position < result.count; ++position)
         rank[bySize[position]] = position;

@@ -2,9 +2,9 @@
 
 #include "model/display_text.h"
 #include "model/layout/weighted_graph.h"
+#include "model/ordering.h"
 
 #include <numbers>
-#include <numeric>
 
 namespace skein {
 
@@ -12,15 +12,6 @@ namespace {
 
 // With room for a name under each node.
 constexpr Point shapeSpacing{120, 110};
-
-template <class Key>
-std::vector<Index> positionsBy(size_t count, const Key& key)
-{
-    std::vector<Index> order(count);
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](Index a, Index b) { return key(a) < key(b); });
-    return order;
-}
 
 std::vector<Point> inAGrid(const Snapshot& graph, std::span<const Index> nodes)
 {
@@ -45,8 +36,8 @@ std::vector<Point> inRings(const WeightedGraph& graph)
     constexpr float fullTurn = 2 * std::numbers::pi_v<float>;
     std::vector<Point> points(graph.size());
     std::vector<bool> isReached(graph.size());
-    std::vector<Index> ring{
-        positionsBy(graph.size(), [&](Index node) { return -ptrdiff_t(graph.degree(node)); }).front()};
+    const auto degreeOf = [&](Index node) { return graph.degree(node); };
+    std::vector<Index> ring{positionsBy(graph.size(), degreeOf, std::greater()).front()};
     isReached[ring[0]] = true;
     for (float radius = 0; !ring.empty();) {
         std::vector<Index> next;
