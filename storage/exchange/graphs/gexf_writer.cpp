@@ -163,10 +163,7 @@ private:
     void writeEdge(const Version& edge)
     {
         const ElementRef element{Kind::Edge, edge.element};
-        (m_out << "<edge")
-            .idAttribute("id", element)
-            .idAttribute("source", {Kind::Node, edge.from})
-            .idAttribute("target", {Kind::Node, edge.to});
+        m_out.openEdgeTag(edge);
         const Look look = Look::from(m_looks[element]);
         if (edge.undirected && valueIn(look.hints, keys::bothArrows()).toBool())
             m_out.attribute("type", "mutual");

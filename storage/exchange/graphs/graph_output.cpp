@@ -54,6 +54,14 @@ GraphOutput& GraphOutput::idAttribute(std::string_view name, ElementRef element)
     return *this << "\"";
 }
 
+void GraphOutput::openEdgeTag(const Version& edge)
+{
+    (*this << "<edge")
+        .idAttribute("id", {Kind::Edge, edge.element})
+        .idAttribute("source", {Kind::Node, edge.from})
+        .idAttribute("target", {Kind::Node, edge.to});
+}
+
 void GraphOutput::flush()
 {
     if (m_status)

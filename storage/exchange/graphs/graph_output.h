@@ -33,6 +33,8 @@ public:
     GraphOutput& attribute(std::string_view name, double value);
     /// The element's id, or its UUID where XML cannot hold that.
     GraphOutput& idAttribute(std::string_view name, ElementRef element);
+    /// Starts `<edge` with its id and ends, as GEXF and GraphML both spell them.
+    void openEdgeTag(const Version& edge);
 
     /// Call after each element: hands on what has gathered and reports progress. False once writing has failed.
     bool advance();

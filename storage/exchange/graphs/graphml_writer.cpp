@@ -158,10 +158,7 @@ private:
     void writeEdge(const Version& edge)
     {
         const ElementRef element{Kind::Edge, edge.element};
-        (m_out << "<edge")
-            .idAttribute("id", element)
-            .idAttribute("source", {Kind::Node, edge.from})
-            .idAttribute("target", {Kind::Node, edge.to});
+        m_out.openEdgeTag(edge);
         m_out << (edge.undirected && !m_isUndirected ? R"( directed="false">)" : ">");
         const bool hasType = edge.type() != plainEdgeType();
         if (hasType)
