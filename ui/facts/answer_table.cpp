@@ -3,6 +3,7 @@
 #include "model/display_text.h"
 #include "model/job.h"
 #include "ui/icons.h"
+#include "ui/tables/table_look.h"
 #include "ui/widgets/plain_widgets.h"
 
 #include <QHeaderView>
@@ -48,16 +49,9 @@ AnswerTable::AnswerTable(const char* name, const QString& accessibleName) : m_ce
     setObjectName(name);
     setAccessibleName(accessibleName);
     QTableView::setModel(m_cells);
-    setWordWrap(false);
-    setShowGrid(false);
-    setAlternatingRowColors(true);
-    setTabKeyNavigation(false);
-    setFrameShape(NoFrame);
+    applyTableLook(*this);
     setSelectionMode(SingleSelection);
-    verticalHeader()->hide();
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setStretchLastSection(true);
     horizontalHeader()->setResizeContentsPrecision(50);
     connect(selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {

@@ -1,6 +1,7 @@
 #include "ui/tables/element_table_view.h"
 
 #include "ui/editing/field_delegate.h"
+#include "ui/tables/table_look.h"
 #include "ui/timing.h"
 
 #include <QHeaderView>
@@ -41,17 +42,10 @@ ElementTableView::ElementTableView(Document& document, Kind kind, QWidget* paren
     connect(delegate, &FieldDelegate::editingChanged, this,
             [this](bool isEditing) { m_model->setPaused(isEditing || !isVisible()); });
     setSelectionBehavior(SelectRows);
-    setFrameShape(NoFrame);
-    setShowGrid(false);
-    setAlternatingRowColors(true);
-    setWordWrap(false);
-    setTabKeyNavigation(false);
+    applyTableLook(*this);
     setHorizontalScrollMode(ScrollPerPixel);
-    verticalHeader()->hide();
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
     QHeaderView& header = *horizontalHeader();
-    header.setHighlightSections(false);
     header.setStretchLastSection(true);
     header.setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     header.setSortIndicator(-1, Qt::AscendingOrder);

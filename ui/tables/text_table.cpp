@@ -1,5 +1,7 @@
 #include "ui/tables/text_table.h"
 
+#include "ui/tables/table_look.h"
+
 #include <QHeaderView>
 
 namespace skein {
@@ -45,16 +47,9 @@ TextTable::TextTable(const char* name, const QString& accessibleName) : m_cells(
     QTableView::setModel(m_cells);
     setSelectionBehavior(SelectRows);
     setSelectionMode(SingleSelection);
-    setAlternatingRowColors(true);
-    setShowGrid(false);
-    setWordWrap(false);
-    setTabKeyNavigation(false);
-    setFrameShape(NoFrame);
-    verticalHeader()->hide();
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+    applyTableLook(*this);
     horizontalHeader()->setResizeContentsPrecision(50);
     horizontalHeader()->setMaximumSectionSize(360);
-    horizontalHeader()->setHighlightSections(false);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& chosen) {
         if (!chosen.isEmpty())
             emit rowChosen(size_t(chosen.first().top()));
