@@ -53,8 +53,9 @@ std::vector<QAction*> ActionRegistry::all() const
 void ActionRegistry::buildMenus(QMenuBar& bar) const
 {
     const std::initializer_list<std::pair<const char*, QString>> menus = {
-        {"file/", tr("&File")},     {"edit/", tr("&Edit")},   {"view/", tr("&View")},     {"explore/", tr("E&xplore")},
-        {"layout/", tr("&Layout")}, {"store/", tr("&Store")}, {"window/", tr("&Window")}, {"help/", tr("&Help")}};
+        {"file/", tr("&File")},       {"edit/", tr("&Edit")},     {"view/", tr("&View")},
+        {"explore/", tr("E&xplore")}, {"layout/", tr("&Layout")}, {"story/", tr("Stor&y")},
+        {"store/", tr("&Store")},     {"window/", tr("&Window")}, {"help/", tr("&Help")}};
     for (const auto& [prefix, title] : menus) {
         std::map<QString, QList<QAction*>> groups;
         for (const auto& [spec, action] : m_actions) {

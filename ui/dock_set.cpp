@@ -1,5 +1,6 @@
 #include "ui/dock_set.h"
 
+#include "ui/widgets/dock_panel.h"
 #include "ui/widgets/plain_widgets.h"
 
 #include <QBoxLayout>
@@ -47,6 +48,8 @@ QDockWidget* DockSet::add(const Panel& panel)
     dock->setTitleBarWidget(titleBarFor(*dock));
     m_window.addDockWidget(panel.area, dock);
     dock->hide();
+    if (auto* watching = qobject_cast<DockPanel*>(panel.widget))
+        connect(dock, &QDockWidget::visibilityChanged, watching, &DockPanel::setInView);
     m_docks.emplace_back(panel, dock);
     m_actions.add({.id = "show." + panel.id,
                    .text = panel.title,

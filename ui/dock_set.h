@@ -25,8 +25,7 @@ public:
 
     DockSet(QMainWindow& window, ActionRegistry& actions);
 
-    /// Panels in one area become tabs. Each gets the action "show.<id>". A tab behind another still counts as visible;
-    /// only the dock's visibilityChanged() tells.
+    /// Panels in one area become tabs. Each gets the action "show.<id>".
     QDockWidget* add(const Panel& panel);
     void reveal(const QString& id, bool takesFocus = true);
     /// Call it whenever the store changes.

@@ -86,8 +86,7 @@ MainWindow::MainWindow()
     addTimeTravel(*m_banners, m_actions, m_docks, m_document);
     showTeamStateIn(*m_banners, m_actions, m_docks, m_document, m_team, m_upkeep);
     auto* analysis = new AnalysisPanel(m_document, m_docks);
-    connect(m_docks.add({"analysis", tr("Anal&ysis"), "target", {}, analysis, Qt::RightDockWidgetArea}),
-            &QDockWidget::visibilityChanged, analysis, &AnalysisPanel::setInView);
+    m_docks.add({"analysis", tr("Anal&ysis"), "target", {}, analysis, Qt::RightDockWidgetArea});
     addEvidenceActions(*this, m_actions, m_document);
     auto* timeBar = new TimeBar(m_document);
     addViewActions(*this, m_actions, m_docks, m_document, *timeBar);
@@ -164,8 +163,7 @@ void MainWindow::addPanels()
     m_docks.add(
         {"search", tr("&Search"), "search", QKeySequence::Find, new SearchPanel(m_document), Qt::LeftDockWidgetArea});
     auto* find = new FindPanel(m_document);
-    connect(m_docks.add({"find", tr("Fin&d"), "filter", {"Ctrl+Shift+F"}, find, Qt::LeftDockWidgetArea}),
-            &QDockWidget::visibilityChanged, find, &FindPanel::setInView);
+    m_docks.add({"find", tr("Fin&d"), "filter", {"Ctrl+Shift+F"}, find, Qt::LeftDockWidgetArea});
     m_docks.add(
         {"inspector", tr("&Inspector"), "info", {"Ctrl+2"}, new InspectorPanel(m_document), Qt::RightDockWidgetArea});
     for (const Kind kind : {Kind::Node, Kind::Edge}) {
@@ -179,8 +177,7 @@ void MainWindow::addPanels()
             m_docks.add({"edges", tr("&Edges"), "edge", {"Ctrl+4"}, table, Qt::BottomDockWidgetArea});
     }
     auto* totals = new TotalsPanel(m_document);
-    connect(m_docks.add({"totals", tr("Tota&ls"), "schema", {}, totals, Qt::BottomDockWidgetArea}),
-            &QDockWidget::visibilityChanged, totals, &TotalsPanel::setInView);
+    m_docks.add({"totals", tr("Tota&ls"), "schema", {}, totals, Qt::BottomDockWidgetArea});
     QAction* bundle = m_actions.add(
         {.id = "edges.bundle",
          .text = tr("&List the Edges Between These Nodes…"),

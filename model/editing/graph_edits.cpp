@@ -13,7 +13,7 @@ namespace {
 Change newEdge(const Snapshot& graph, const Uuid& id, const Uuid& from, const Uuid& to)
 {
     const Column<Version>& edges = graph.table(Kind::Edge).versions;
-    Name type("LINKS_TO");
+    Name type = plainEdgeType();
     constexpr size_t farthestBack = 1000;
     for (size_t back = 1; back <= std::min(edges.size(), farthestBack); ++back) {
         if (const Version& edge = edges[edges.size() - back]; graph.isLive({Kind::Edge, edge.element})) {

@@ -71,7 +71,7 @@ public:
         const std::string newId = id.isEmpty() ? Uuid::random().toString() : id.toStdString();
         const bool isLive = m_graph.isLive(element);
         const Change identity =
-            isLive ? m_graph.change(element) : Change{.kind = m_kind, .type = Name("LINKS_TO")}.named(newId);
+            isLive ? m_graph.change(element) : Change{.kind = m_kind, .type = plainEdgeType()}.named(newId);
         Fields values(identity);
         for (size_t column = 0; column < m_columns.size(); ++column)
             SKEIN_TRY(setCell(values, isLive ? element : ElementRef{m_kind},

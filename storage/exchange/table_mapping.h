@@ -2,6 +2,8 @@
 
 #include "storage/exchange/column_type.h"
 #include "storage/exchange/table_file.h"
+#include "storage/graph/content.h"
+#include "storage/wording.h"
 
 namespace skein {
 
@@ -35,7 +37,7 @@ struct ColumnUse {
 struct LinkRule {
     int from = 0;
     int to = 1;
-    QString type = QStringLiteral("LINKS_TO"); // unless a column gives one
+    QString type = toQString(plainEdgeType().text()); // unless a column gives one
     bool isDirected = true;
 };
 

@@ -4,6 +4,12 @@
 
 namespace skein {
 
+Name plainEdgeType()
+{
+    static const Name type("LINKS_TO");
+    return type;
+}
+
 Name keys::name()
 {
     static const Name key("name");

@@ -20,6 +20,9 @@ Name weight();
 Name value(); // of a vector or of a store property
 } // namespace keys
 
+/// The type of an edge that was given none.
+Name plainEdgeType();
+
 /// An element's labels and properties, packed and owned by something else.
 /// Layout: the label count, the labels, then keys and values in turn.
 class ContentView {

@@ -18,6 +18,7 @@ AnalysisPanel::AnalysisPanel(Document& document, DockSet& docks)
       m_write(pushButton("panelButton", tr("Save as a Property…"), [this] { askToWrite(); })),
       m_list(listWidget("measured", tr("Results"), {{}, {}}))
 {
+    connect(this, &DockPanel::inViewChanged, this, &AnalysisPanel::refresh);
     m_choice->setObjectName("measure");
     m_choice->setAccessibleName(tr("Measure"));
     m_meaning->setObjectName("measureMeaning");
@@ -76,12 +77,6 @@ const MeasureKind& AnalysisPanel::chosen() const
     return measureKinds()[size_t(m_choice->currentIndex())];
 }
 
-void AnalysisPanel::setInView(bool isInView)
-{
-    m_isInView = isInView;
-    refresh();
-}
-
 Result<AnalysisPanel::Listing> AnalysisPanel::list(const Snapshot& graph, const MeasureKind& kind,
                                                    ProgressSpan progress)
 {
@@ -112,7 +107,7 @@ Result<AnalysisPanel::Listing> AnalysisPanel::list(const Snapshot& graph, const 
 
 void AnalysisPanel::refresh()
 {
-    if (!m_isInView)
+    if (!isInView())
         return;
     const ViewStyle style = ViewStyle::of(*m_document.views().graph());
     m_colours->setChecked(style.colourMeasure == chosen().key());

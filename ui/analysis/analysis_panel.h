@@ -3,6 +3,7 @@
 #include "model/analysis/measures.h"
 #include "model/document.h"
 #include "ui/dock_set.h"
+#include "ui/widgets/dock_panel.h"
 
 class QCheckBox;
 class QComboBox;
@@ -13,13 +14,11 @@ class QTreeWidget;
 namespace skein {
 
 /// Explains one measure, lists its top nodes or its groups, and puts it to use.
-class AnalysisPanel : public QWidget {
+class AnalysisPanel : public DockPanel {
     Q_OBJECT
 
 public:
     AnalysisPanel(Document& document, DockSet& docks);
-
-    void setInView(bool isInView);
 
 private:
     struct Row {
@@ -43,7 +42,6 @@ private:
     QPushButton* m_write;
     QTreeWidget* m_list;
     std::vector<Row> m_rows;
-    bool m_isInView = false;
     Job m_job;
 };
 

@@ -42,11 +42,8 @@ void FactActions::addPanels(ActionRegistry& actions)
     const auto isFactFile = [this] { return m_document.facts() != nullptr; };
     auto* query = new QueryPanel(m_document);
     auto* schema = new SchemaPanel(m_document);
-    connect(m_docks.add(
-                {"query", tr("&Query"), "query", {"Ctrl+Shift+Q"}, query, Qt::BottomDockWidgetArea, true, isFactFile}),
-            &QDockWidget::visibilityChanged, query, &QueryPanel::setInView);
-    connect(m_docks.add({"schema", tr("Schem&a"), "schema", {}, schema, Qt::BottomDockWidgetArea, true, isFactFile}),
-            &QDockWidget::visibilityChanged, schema, &SchemaPanel::setInView);
+    m_docks.add({"query", tr("&Query"), "query", {"Ctrl+Shift+Q"}, query, Qt::BottomDockWidgetArea, true, isFactFile});
+    m_docks.add({"schema", tr("Schem&a"), "schema", {}, schema, Qt::BottomDockWidgetArea, true, isFactFile});
     const auto hasVector = [this] {
         const ElementRef element = m_document.selection().single();
         return m_document.facts() && m_document.isEditable() && element &&

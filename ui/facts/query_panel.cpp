@@ -16,6 +16,7 @@ QueryPanel::QueryPanel(Document& document)
     : m_document(document), m_text(new QPlainTextEdit), m_examples(new QComboBox), m_summary(plainLabel({}, "faint")),
       m_table(new AnswerTable("queryResults", tr("Results"))), m_message(new EmptyState)
 {
+    connect(this, &DockPanel::inViewChanged, this, &QueryPanel::lookForExamples);
     m_text->setObjectName("queryText");
     m_text->setAccessibleName(tr("Query"));
     m_text->setPlaceholderText(tr("Choose an example, or write a query"));
@@ -107,15 +108,9 @@ void QueryPanel::followStore()
     lookForExamples();
 }
 
-void QueryPanel::setInView(bool isInView)
-{
-    m_isInView = isInView;
-    lookForExamples();
-}
-
 void QueryPanel::lookForExamples()
 {
-    if (!m_isInView || !m_document.facts())
+    if (!isInView() || !m_document.facts())
         return;
     m_examplesJob.run([store = m_document.store()](ProgressSpan progress) { return FactSchema::of(*store, progress); },
                       [this](const Result<FactSchema>& schema) {

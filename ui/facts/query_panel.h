@@ -2,6 +2,7 @@
 
 #include "model/document.h"
 #include "ui/facts/answer_table.h"
+#include "ui/widgets/dock_panel.h"
 #include "ui/widgets/empty_state.h"
 
 class QComboBox;
@@ -10,15 +11,13 @@ class QPlainTextEdit;
 namespace skein {
 
 /// Datalog on an fgraph file, and the table that other questions are answered in.
-class QueryPanel : public QWidget {
+class QueryPanel : public DockPanel {
     Q_OBJECT
 
 public:
     explicit QueryPanel(Document& document);
 
     void findSimilarTo(ElementRef element);
-
-    void setInView(bool isInView);
 
 private:
     using Question = std::function<Result<FactAnswer>(Store&, ProgressSpan)>;
@@ -41,7 +40,6 @@ private:
     QLabel* m_summary;
     AnswerTable* m_table;
     EmptyState* m_message;
-    bool m_isInView = false;
     Job m_job;
     Job m_examplesJob;
     Job m_selectionJob;

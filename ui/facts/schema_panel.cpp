@@ -10,6 +10,7 @@ namespace skein {
 SchemaPanel::SchemaPanel(Document& document)
     : ListDetailPanel("schema", "schemaDetail", tr("Schema")), m_document(document)
 {
+    connect(this, &DockPanel::inViewChanged, this, &SchemaPanel::refresh);
     connect(&list(), &LazyList::rowChosen, this, [this](size_t row) {
         if (const ElementRef element = m_schema->items[row].element; m_document.graph()->isLive(element))
             m_document.reveal(element);
@@ -23,15 +24,9 @@ SchemaPanel::SchemaPanel(Document& document)
     connect(&document, &Document::presentChanged, this, &SchemaPanel::refresh);
 }
 
-void SchemaPanel::setInView(bool isInView)
-{
-    m_isInView = isInView;
-    refresh();
-}
-
 void SchemaPanel::refresh()
 {
-    if (!m_isInView || !m_document.facts())
+    if (!isInView() || !m_document.facts())
         return;
     m_job.run([store = m_document.store()](ProgressSpan progress) { return FactSchema::of(*store, progress); },
               [this](Result<FactSchema> schema) {

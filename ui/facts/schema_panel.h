@@ -13,8 +13,6 @@ class SchemaPanel : public ListDetailPanel {
 public:
     explicit SchemaPanel(Document& document);
 
-    void setInView(bool isInView);
-
 private:
     void refresh();
     void present(FactSchema schema);
@@ -22,7 +20,6 @@ private:
 
     Document& m_document;
     std::shared_ptr<const FactSchema> m_schema;
-    bool m_isInView = false;
     Job m_job;
 };
 

@@ -23,6 +23,7 @@ FindPanel::FindPanel(Document& document)
           iconButton("selectFound", "band", tr("Select all that was found"), [this] { reveal(0, m_findings.count); })),
       m_list(new LazyList("found", tr("What was found"))), m_message(new EmptyState)
 {
+    connect(this, &DockPanel::inViewChanged, this, &FindPanel::find);
     m_summary->setObjectName("findSummary");
     m_message->setObjectName("findMessage");
     auto* summary = new QHBoxLayout;
@@ -60,12 +61,6 @@ FindPanel::FindPanel(Document& document)
     });
 }
 
-void FindPanel::setInView(bool isInView)
-{
-    if (std::exchange(m_isInView, isInView) != isInView)
-        find();
-}
-
 void FindPanel::followSelection()
 {
     const Selection& selection = m_document.selection();
@@ -91,7 +86,7 @@ void FindPanel::find()
 {
     m_job.cancel();
 
-    if (!m_isInView) {
+    if (!isInView()) {
         m_patience.stop();
         return;
     }

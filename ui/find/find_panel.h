@@ -3,19 +3,18 @@
 #include "model/document.h"
 #include "ui/find/find_form.h"
 #include "ui/find/findings.h"
+#include "ui/widgets/dock_panel.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/lazy_list.h"
 
 namespace skein {
 
 /// Filters, neighbourhoods and paths, listed and lit on the canvas.
-class FindPanel : public QWidget {
+class FindPanel : public DockPanel {
     Q_OBJECT
 
 public:
     explicit FindPanel(Document& document);
-
-    void setInView(bool isInView);
 
 private:
     void followSelection();
@@ -34,7 +33,6 @@ private:
     std::vector<Index> m_ends; // the nodes that the user last selected, in that order
     Selection m_revealed;
     Findings m_findings;
-    bool m_isInView = false;
     QTimer m_patience;
     Job m_job;
     Job m_choicesJob;

@@ -16,6 +16,7 @@ TotalsPanel::TotalsPanel(Document& document)
       m_onCanvas(new QCheckBox(tr("Sums on the canvas"))), m_total(plainLabel({}, "strong")),
       m_table(new TextTable("totals", tr("Totals")))
 {
+    connect(this, &DockPanel::inViewChanged, this, &TotalsPanel::refresh);
     m_kind->addItems({tr("Nodes"), tr("Edges")});
     m_kind->setCurrentIndex(int(Kind::Edge));
     m_total->setObjectName("grandTotal");
@@ -66,12 +67,6 @@ Kind TotalsPanel::kind() const
     return Kind(m_kind->currentIndex());
 }
 
-void TotalsPanel::setInView(bool isInView)
-{
-    m_isInView = isInView;
-    refresh();
-}
-
 void TotalsPanel::offerColumns()
 {
     using Source = TableColumn::Source;
@@ -99,7 +94,7 @@ void TotalsPanel::offerColumns()
 
 void TotalsPanel::refresh()
 {
-    if (!m_isInView)
+    if (!isInView())
         return;
     offerColumns();
     const Name summed = Name::fromNumber(m_summed->currentData().toUInt());

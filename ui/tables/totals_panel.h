@@ -3,6 +3,7 @@
 #include "model/document.h"
 #include "model/table/totals.h"
 #include "ui/tables/text_table.h"
+#include "ui/widgets/dock_panel.h"
 
 class QCheckBox;
 class QComboBox;
@@ -11,13 +12,11 @@ class QLabel;
 namespace skein {
 
 /// Counts and sums what is shown, in groups.
-class TotalsPanel : public QWidget {
+class TotalsPanel : public DockPanel {
     Q_OBJECT
 
 public:
     explicit TotalsPanel(Document& document);
-
-    void setInView(bool isInView);
 
 private:
     Kind kind() const;
@@ -34,7 +33,6 @@ private:
     std::vector<TableColumn> m_columns;
     std::shared_ptr<const Totals> m_totals;
     Kind m_kindOfTotals = Kind::Edge;
-    bool m_isInView = false;
     Job m_job;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/widgets/dock_panel.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/lazy_list.h"
 
@@ -12,7 +13,7 @@ class QTextBrowser;
 namespace skein {
 
 /// A row of controls over a list and the details of its current item, or over an empty state.
-class ListDetailPanel : public QWidget {
+class ListDetailPanel : public DockPanel {
     Q_OBJECT
 
 protected:

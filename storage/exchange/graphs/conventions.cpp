@@ -4,12 +4,6 @@
 
 namespace skein {
 
-Name plainEdgeType()
-{
-    static const Name key("LINKS_TO");
-    return key;
-}
-
 Name keys::start()
 {
     static const Name key("start");

@@ -21,9 +21,6 @@ struct CardBox {
     double area() const { return size().x * size().y; }
 };
 
-/// The type of an edge that has none in its file.
-Name plainEdgeType();
-
 namespace keys {
 // When an element holds: from and to, or in several spells, which are a value over time.
 Name start();

@@ -191,7 +191,7 @@ void FactLoader::addEntity(Entity& entity, ChangeSet& changes)
         return;
 
     std::string key;
-    Name type("LINKS_TO");
+    Name type = plainEdgeType();
     const Content content = contentOf(entity, key, type);
     const auto changeOf = [&](Kind kind, bool isDeleted) {
         Change change{.kind = kind, .deleted = isDeleted, .id = uuidOf({0, entity.name, entity.id}, kind)};
