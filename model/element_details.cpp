@@ -1,6 +1,7 @@
 #include "model/element_details.h"
 
 #include "model/display_text.h"
+#include "model/duplicates/merging.h"
 #include "model/table/sort_keys.h"
 #include "storage/exchange/provenance.h"
 #include "storage/wording.h"
@@ -116,6 +117,14 @@ ElementDetails ElementDetails::of(const Snapshot& graph, const Selection& select
         details.provenance += QObject::tr(", from %1").arg(inQuotes(onOneLine(toQString(source.text()))));
     if (const auto imported = Provenance::of(version.content()))
         details.provenance += u'\n' + describeProvenance(*imported);
+    for (const MergedNode& merged : element.kind == Kind::Node ? MergedNode::allOf(graph) : std::vector<MergedNode>()) {
+        if (liveHeirOf(graph, merged.id) != element)
+            continue;
+        details.provenance += u'\n' + QObject::tr("Merged with %1").arg(inQuotes(merged.name()));
+        const std::string packed = merged.content.packed();
+        if (const auto imported = Provenance::of(ContentView(packed)))
+            details.provenance += ". " + describeProvenance(*imported);
+    }
     for (const ElementRef vector : graph.vectorsOf(graph.uuid(element)))
         details.vectors.push_back(
             {graph.version(vector).type(), graph.content(vector).find(keys::value()).value_or(ValueView())});

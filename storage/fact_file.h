@@ -21,7 +21,7 @@ public:
     virtual Status setWorksInPlace(bool inPlace) = 0;
 
     /// Deletes every fact about the nodes and their edges for good. Open the store again afterwards.
-    virtual Status excise(const std::vector<Uuid>& nodes, const std::vector<Uuid>& edges) = 0;
+    virtual Status excise(const PerKind<std::vector<Uuid>>& ids) = 0;
 };
 
 } // namespace skein

@@ -10,6 +10,7 @@
 #include "ui/crystal/crystal_actions.h"
 #include "ui/diff/diff_panel.h"
 #include "ui/doctor/doctor_panel.h"
+#include "ui/duplicates/duplicates_dialog.h"
 #include "ui/editing/edit_actions.h"
 #include "ui/editing/edit_prompts.h"
 #include "ui/editing/evidence_actions.h"
@@ -88,6 +89,7 @@ MainWindow::MainWindow()
     auto* analysis = new AnalysisPanel(m_document, m_docks);
     m_docks.add({"analysis", tr("Anal&ysis"), "target", {}, analysis, Qt::RightDockWidgetArea});
     addEvidenceActions(*this, m_actions, m_document);
+    addDuplicateActions(*this, m_actions, m_document);
     auto* timeBar = new TimeBar(m_document);
     addViewActions(*this, m_actions, m_docks, m_document, *timeBar);
     m_actions.buildMenus(*menuBar());
@@ -314,6 +316,7 @@ void MainWindow::showContextMenu(QPoint globalPosition)
                                "edit.property",
                                "edit.connect",
                                "edit.reverse",
+                               "duplicates.merge",
                                "",
                                "edit.cut",
                                "edit.copy",

@@ -2,6 +2,7 @@
 
 #include "model/analysis/measures.h"
 #include "model/display_text.h"
+#include "model/duplicates/suggestions.h"
 #include "model/find/element_filter.h"
 #include "model/find/traversal.h"
 #include "model/layout/placement.h"
@@ -113,6 +114,30 @@ Status runLayout(CommandLine& commands, const std::string& path)
     return CommandLine::print(asJson ? out + "]\n" : out);
 }
 
+Status runDuplicates(CommandLine& commands, const std::string& path)
+{
+    SKEIN_LET(store, commands.open(path));
+    SKEIN_LET(found, Suggestions::of(store->snapshot(), commands.progress()));
+    const bool asJson = commands.wantsJson();
+    std::string out = asJson ? "[" : "";
+    for (const Suggestion& pair : found.pairs) {
+        const ElementRef first{Kind::Node, pair.first};
+        const ElementRef second{Kind::Node, pair.second};
+        if (!asJson) {
+            out += (displayName(*found.graph, first) + u'\t' + displayName(*found.graph, second) + u'\t' +
+                    onOneLine(found.reasonsFor(pair), 2000))
+                       .toStdString() +
+                   '\n';
+            continue;
+        }
+        json::appendString(out += out.size() > 1 ? R"(,{"first":)" : R"({"first":)", found.graph->id(first));
+        json::appendString(out += R"(,"second":)", found.graph->id(second));
+        json::appendString(out += R"(,"reasons":)", found.reasonsFor(pair).toStdString());
+        out += '}';
+    }
+    return CommandLine::print(asJson ? out + "]\n" : out);
+}
+
 struct PathArguments {
     std::string store;
     std::string from;
@@ -161,6 +186,8 @@ void addExploreCommands(CommandLine& commands)
                  runPath);
     commands.add("search", "List the nodes and edges that hold some text, best first", describeSearch, runSearch);
     commands.add("analyse", "Print a measure of every node as CSV", describeAnalyse, runAnalyse);
+    commands.add("duplicates", "List pairs of nodes that may be the same, likeliest first", describeStore,
+                 runDuplicates);
     commands.add("layout", "Print the default layout as CSV", describeStore, runLayout);
 }
 

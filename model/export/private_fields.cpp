@@ -1,6 +1,7 @@
 #include "model/export/private_fields.h"
 
 #include "model/display_text.h"
+#include "model/duplicates/merging.h"
 #include "storage/exchange/graphs/conventions.h"
 #include "storage/exchange/provenance.h"
 #include "storage/graph/graph_builder.h"
@@ -87,6 +88,13 @@ Redaction::Redaction(const Snapshot& present, const std::vector<Name>& ticked, b
 {
     for (const Name field : ticked)
         std::erase(m_private, field);
+    const auto& keys = present.propertyKeys(Kind::Node);
+    const auto isNameKey = [](Name field) {
+        return nameKeyOf(ContentView(Content().set(field, {}).packed())) == field;
+    };
+    if (std::any_of(m_private.begin(), m_private.end(), isNameKey) && !isPrivate(otherNamesKey()) &&
+        std::count(keys.begin(), keys.end(), otherNamesKey()) > 0)
+        m_private.push_back(otherNamesKey());
 }
 
 bool Redaction::withholds(Name field) const

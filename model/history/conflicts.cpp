@@ -1,5 +1,6 @@
 #include "model/history/conflicts.h"
 
+#include "model/duplicates/merging.h"
 #include "model/editing/restoration.h"
 #include "model/history/erasing.h"
 #include "storage/exchange/provenance.h"
@@ -225,7 +226,12 @@ Conflicts Conflicts::of(const SnapshotPtr& graph, const Conflicts* earlier)
         const Index node = graph->isLive({Kind::Node, version.from}) ? version.to : version.from;
         if (graph->isWhole(version) &&
             graph->isWhole(graph->table(Kind::Node).versions[graph->winner({Kind::Node, node})]))
-            conflicts.all.push_back({{Kind::Edge, edge}, latest, noIndex, node});
+            conflicts.all.push_back({{Kind::Edge, edge},
+                                     latest,
+                                     noIndex,
+                                     node,
+                                     liveHeirOf(*graph, graph->uuid({Kind::Node, version.from})) &&
+                                         liveHeirOf(*graph, graph->uuid({Kind::Node, version.to}))});
     }
     const Erasures erased = conflicts.all.empty() ? Erasures() : requestedErasures(*graph);
     std::erase_if(conflicts.all, [&](const Conflict& conflict) {
@@ -239,8 +245,12 @@ std::vector<Conflict> Conflicts::toRewrite(const std::vector<Name>& ownWriters) 
 {
     std::vector<Conflict> ours;
     for (const Conflict& conflict : all) {
-        const bool isOurs =
-            std::count(ownWriters.begin(), ownWriters.end(), conflict.lostRecord(*graph).origin.writer) > 0;
+        const auto isOwn = [&](const Record& record) {
+            return std::count(ownWriters.begin(), ownWriters.end(), record.origin.writer) > 0;
+        };
+        // An edge follows a merge on the device of whoever made either. Both write the same.
+        const bool isOurs = isOwn(conflict.lostRecord(*graph)) ||
+                            (conflict.deletedNode != noIndex && isOwn(conflict.keptRecord(*graph)));
         if (conflict.canBeRewritten && isOurs && (ours.empty() || ours.back().element != conflict.element))
             ours.push_back(conflict);
     }
@@ -285,12 +295,22 @@ Result<std::vector<ElementRef>> rewriteLostEdits(Store& store, const Conflicts* 
         const Name author = ours[0].lostRecord(*conflicts.graph).origin.author;
         const Edit edit = [&](const Snapshot& graph) {
             Restoration restoration(graph, OnClash::Overwrite);
+            ChangeSet followed;
             for (const Conflict& conflict : ours) {
-                if (conflict.lostRecord(graph).origin.author == author && isStillOpen(graph, conflict)) {
+                const bool isLateEdge = conflict.deletedNode != noIndex;
+                if (conflict.lostRecord(graph).origin.author != author ||
+                    !(isLateEdge ? graph.winner(conflict.element) == conflict.lost : isStillOpen(graph, conflict)))
+                    continue;
+                if (isLateEdge)
+                    followMerges(followed, graph, conflict.lostRecord(graph).change);
+                else
                     addSettlement(restoration, graph, conflict, conflict.merge(graph).merged);
-                    rewritten.push_back(conflict.element);
-                }
+                rewritten.push_back(conflict.element);
             }
+            for (const Change& change : followed.changes())
+                restoration.change(change,
+                                   Fields::of(graph, change.kind, graph.winner(graph.find(change.kind, change.id))),
+                                   Fields(change));
             return restoration.finish();
         };
         SKEIN_LET(commit, store.commit(edit, author, {}));

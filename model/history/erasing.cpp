@@ -1,6 +1,7 @@
 #include "model/history/erasing.h"
 
 #include "model/conversion.h"
+#include "model/duplicates/merging.h"
 #include "model/editing/undo_log.h"
 #include "model/history/moment.h"
 #include "model/new_store.h"
@@ -27,7 +28,7 @@ void addAnswer(ChangeSet& changes, const Snapshot& graph, const std::string& req
     std::vector<Value> idTexts;
     for (const Uuid& id : ids) {
         idTexts.push_back(Value::text(id.toString()));
-        for (const Kind kind : {Kind::Node, Kind::Edge}) {
+        for (const Kind kind : {Kind::Node, Kind::Edge, Kind::Property}) {
             if (const ElementRef element = graph.find(kind, id))
                 changes.add(graph.stateOf(element).asDeletion());
         }
@@ -40,6 +41,26 @@ void addAnswer(ChangeSet& changes, const Snapshot& graph, const std::string& req
                 Content()
                     .set(Name("ids"), Value::ofItems(ValueKind::List, idTexts))
                     .set(Name("writers"), Value::ofItems(ValueKind::List, writers)));
+}
+
+PerKind<std::vector<Uuid>> idsToErase(const Snapshot& graph, const Selection& elements)
+{
+    PerKind<std::vector<Uuid>> ids;
+    const Selection all = withEdgesEver(graph, elements);
+    all.forEach([&](ElementRef element) { ids[element.kind].push_back(graph.uuid(element)); });
+    // The record of a merge, even of one that was taken apart, holds a copy of a node. That node may have no history
+    // here.
+    const ElementTable& properties = graph.table(Kind::Property);
+    std::set<Uuid> records;
+    for (const Uuid& node : ids[Kind::Node])
+        records.insert(mergeRecordId(node));
+    for (const MergedNode& merged : MergedNode::allOf(graph)) {
+        if (all.contains(liveHeirOf(graph, merged.id)) || all.contains(graph.find(Kind::Node, merged.into)))
+            records.insert(mergeRecordId(merged.id));
+    }
+    std::copy_if(records.begin(), records.end(), std::back_inserter(ids[Kind::Property]),
+                 [&](const Uuid& id) { return properties.ids.find(id) != noIndex; });
+    return ids;
 }
 
 Status answerAndPurge(Store& store, const Edit& answer, Name author, ProgressSpan progress)
@@ -133,33 +154,38 @@ std::vector<Name> EraseRequest::awaitedWriters(const Snapshot& graph) const
 Selection withEdgesEver(const Snapshot& graph, const Selection& elements)
 {
     std::vector<ElementRef> edges;
-    for (const Index node : elements.nodes()) {
+    std::multimap<Uuid, Index> parts;
+    for (const MergedNode& merged : MergedNode::allOf(graph))
+        parts.emplace(merged.into, graph.find(Kind::Node, merged.id).index);
+    std::vector<Index> nodes(elements.nodes().begin(), elements.nodes().end());
+    for (size_t at = 0; at < nodes.size(); ++at) {
+        while (const auto part = parts.extract(graph.uuid({Kind::Node, nodes[at]}))) {
+            if (part.mapped() != noIndex)
+                nodes.push_back(part.mapped());
+        }
+    }
+    for (const Index node : nodes) {
         graph.adjacency().forEachVersion(node, [&](Index version) {
             if (const ElementRef edge{Kind::Edge, graph.table(Kind::Edge).versions[version].element};
                 graph.lastContent(edge) == version)
                 edges.push_back(edge);
         });
     }
-    return elements.joined(Selection::of(edges));
+    return elements.joined({nodes, {}}).joined(Selection::of(edges));
 }
 
 Status excise(Store& store, const Selection& elements)
 {
-    const SnapshotPtr graph = store.snapshot();
-    std::vector<Uuid> nodes;
-    std::vector<Uuid> edges;
-    withEdgesEver(*graph, elements).forEach([&](ElementRef element) {
-        (element.kind == Kind::Node ? nodes : edges).push_back(graph->uuid(element));
-    });
     SKEIN_TRY(UndoLog(store).forgetAll());
-    return store.facts()->excise(nodes, edges);
+    return store.facts()->excise(idsToErase(*store.snapshot(), elements));
 }
 
 Status erasePermanently(Store& store, const Selection& elements, Name author, ProgressSpan progress)
 {
     const Edit request = [&](const Snapshot& graph) -> Result<ChangeSet> {
         std::set<Uuid> ids;
-        withEdgesEver(graph, elements).forEach([&](ElementRef element) { ids.insert(graph.uuid(element)); });
+        for (const std::vector<Uuid>& ofKind : idsToErase(graph, elements).items)
+            ids.insert(ofKind.begin(), ofKind.end());
         ChangeSet changes;
         addAnswer(changes, graph, toHex(randomNumber()), {ids.begin(), ids.end()}, store.ownWriters());
         return changes;

@@ -23,7 +23,7 @@ struct EraseRequest {
 std::vector<EraseRequest> eraseRequests(const Snapshot& graph);
 Erasures requestedErasures(const Snapshot& graph);
 
-/// The elements, and the edges that the nodes among them have or had when those were deleted.
+/// The elements, the nodes merged into them, and the edges that all those nodes have or had when they were deleted.
 Selection withEdgesEver(const Snapshot& graph, const Selection& elements);
 
 /// These empty this device's undo steps too. Open the store again afterwards.

@@ -1,5 +1,6 @@
 #include "model/import/earlier_imports.h"
 
+#include "model/duplicates/merging.h"
 #include "storage/exchange/provenance.h"
 #include "storage/wording.h"
 
@@ -164,6 +165,8 @@ bool EarlierImports::wasEdited(ElementRef element) const
 
 Index EarlierImports::survivorOf(Index node) const
 {
+    if (const ElementRef heir = liveHeirOf(m_graph, m_graph.uuid({Kind::Node, node})))
+        return heir.index;
     std::set<Index> heirs;
     m_graph.adjacency().forEachVersion(node, [&](Index version) {
         const Version& was = m_graph.table(Kind::Edge).versions[version];

@@ -72,10 +72,14 @@ ChangeSet addressedTo(const ViewId& view, ChangeSet changes)
 {
     const auto isOfAView = [](const Change& change) { return change.kind == Kind::View && isPerView(change.key); };
     if (!view.empty())
-        changes.rename([&](const Change& change) {
-            return isOfAView(change) ? prefixOf(view).append(change.key) : std::string();
-        });
+        changes.rename(
+            [&](const Change& change) { return isOfAView(change) ? keyInView(view, change.key) : std::string(); });
     return changes;
+}
+
+std::string keyInView(const ViewId& view, std::string_view key)
+{
+    return prefixOf(view).append(key);
 }
 
 void deleteView(ChangeSet& changes, const Snapshot& graph, const ViewId& view)

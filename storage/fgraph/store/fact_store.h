@@ -53,7 +53,7 @@ public:
     Result<SnapshotPtr> graphOfRival(const QString& rival) override;
     Status mergeRivals(ProgressSpan progress) override;
     Status adoptRival(const QString& rival) override;
-    Status excise(const std::vector<Uuid>& nodes, const std::vector<Uuid>& edges) override;
+    Status excise(const PerKind<std::vector<Uuid>>& ids) override;
 
 private:
     /// These need a session, which also guards the loader.

@@ -94,7 +94,7 @@ Status FactStore::rewrite(const std::function<void(Database&)>& work)
     return m_copy.save(session);
 }
 
-Status FactStore::excise(const std::vector<Uuid>& nodes, const std::vector<Uuid>& edges)
+Status FactStore::excise(const PerKind<std::vector<Uuid>>& ids)
 {
     SKEIN_TRY(refresh({}));
     if (rivalNames().contains(fileNameOf(m_info.path)))
@@ -104,9 +104,9 @@ Status FactStore::excise(const std::vector<Uuid>& nodes, const std::vector<Uuid>
     bool isScrubbed = false;
     SKEIN_TRY(rewrite([&, graph = snapshot()](Database& database) {
         std::set<Id> entities;
-        for (const auto& [kind, ids] : {std::pair(Kind::Node, &nodes), {Kind::Edge, &edges}}) {
+        for (const Kind kind : allKinds) {
             const View view(database);
-            for (const Uuid& id : *ids)
+            for (const Uuid& id : ids[kind])
                 entities.insert(entityOf(view, kind, id, graph->table(kind).key(graph->find(kind, id).index)));
         }
         entities.erase(0);

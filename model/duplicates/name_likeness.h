@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QStringList>
+
+#include <algorithm>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+namespace skein {
+
+/// Whether at most `most` letters were added, dropped, changed or swapped with the next.
+template <class Text>
+bool isWithinSlips(Text a, Text b, int most)
+{
+    const auto [left, right] = std::mismatch(a.begin(), a.end(), b.begin(), b.end());
+    a = Text(left, a.end());
+    b = Text(right, b.end());
+    const auto longer = int(std::max(a.size(), b.size()));
+    if (a.empty() || b.empty() || most == 0 || longer - int(std::min(a.size(), b.size())) > most)
+        return longer <= most;
+    const auto goesOnAfter = [&](int inA, int inB) {
+        return isWithinSlips(Text(a.begin() + inA, a.end()), Text(b.begin() + inB, b.end()), most - 1);
+    };
+    return goesOnAfter(1, 1) || goesOnAfter(1, 0) || goesOnAfter(0, 1) ||
+           (a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0] && goesOnAfter(2, 2));
+}
+
+/// A name without case, accents, punctuation, titles or company suffixes.
+struct NameParts {
+    QStringList words;               // sorted
+    QString joined;                  // in their own order, without spaces
+    QString dropped;                 // the titles and suffixes
+    std::vector<uint32_t> uses = {}; // how many names of the graph have each word
+
+    static NameParts of(std::string_view name);
+    /// Names worth comparing share one of these. Very many names may share a weak one by chance.
+    void forEachKey(const std::function<void(uint64_t key, bool isWeak)>& visit) const;
+};
+
+struct NameLikeness {
+    enum class Level : uint8_t { Unlike, Partly, Alike, Same };
+
+    Level level = Level::Unlike;
+    bool differsInNumber = false; // as "Flat 12" and "Flat 13" do
+    bool differsInOrder = false;
+    bool differsInSuffix = false;
+    uint8_t slips = 0;
+    uint8_t initials = 0;
+    uint8_t extraWords = 0;
+    /// The odds that they name one thing, in bits. It falls as the words get commoner among `nameCount` names.
+    float weight = 0;
+
+    static NameLikeness between(const NameParts& a, const NameParts& b, size_t nameCount);
+    /// Empty if they are unlike.
+    QString describe() const;
+};
+
+} // namespace skein
