@@ -2,6 +2,7 @@
 
 #include "model/editing/restoration.h"
 #include "model/history/erasing.h"
+#include "model/story/linking.h"
 #include "storage/exchange/provenance.h"
 #include <numeric>
 
@@ -293,7 +294,7 @@ Result<std::vector<ElementRef>> rewriteLostEdits(Store& store, const Conflicts* 
             }
             return restoration.finish();
         };
-        SKEIN_LET(commit, store.commit(edit, author, {}));
+        SKEIN_LET(commit, store.commit(withLinkEdges(edit), author, {}));
         if (commit.written.isEmpty())
             return rewritten;
     }
