@@ -3,6 +3,7 @@
 #include "model/duplicates/merging.h"
 #include "model/editing/restoration.h"
 #include "model/history/erasing.h"
+#include "model/story/linking.h"
 #include "storage/exchange/provenance.h"
 #include <numeric>
 
@@ -313,7 +314,7 @@ Result<std::vector<ElementRef>> rewriteLostEdits(Store& store, const Conflicts* 
                                    Fields(change));
             return restoration.finish();
         };
-        SKEIN_LET(commit, store.commit(edit, author, {}));
+        SKEIN_LET(commit, store.commit(withLinkEdges(edit), author, {}));
         if (commit.written.isEmpty())
             return rewritten;
     }
