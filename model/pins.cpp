@@ -1,4 +1,5 @@
 #include "model/pins.h"
+#include "storage/exchange/story/passage.h"
 #include "storage/saved_view.h"
 
 namespace skein {
@@ -10,12 +11,43 @@ std::optional<Point> positionOfView(const Snapshot& graph, ElementRef view)
     return spot ? std::optional(Point{float(spot->x), float(spot->y)}) : std::nullopt;
 }
 
+/// A passage's position holds it as a pin does.
+bool applyPassagePositions(Placement& placement, const Snapshot& graph)
+{
+    bool changed = false;
+    graph.forEachLive(Kind::Node, [&](const Version& node) {
+        if (!isPassage(node.content()))
+            return;
+        const auto corner = passagePosition(node.content());
+        NodePlace place = placement[node.element];
+        place.pin =
+            corner ? std::optional(Point{float(corner->x) + cardRadius, float(corner->y) + cardRadius}) : std::nullopt;
+        if (place.pin && !place.isPlaced)
+            place = {*place.pin, noIndex, true, place.pin};
+        if (place != placement[node.element]) {
+            placement.set(node.element, place);
+            changed = true;
+        }
+    });
+    return changed;
+}
+
 } // namespace
 
 void addPin(ChangeSet& changes, const Uuid& node, Point position)
 {
     const auto rounded = [](float coordinate) { return std::round(double(coordinate) * 8) / 8; };
     addViewPart(changes, ViewPart::Pin, node, {Spot{rounded(position.x), rounded(position.y)}});
+}
+
+void addPlace(ChangeSet& changes, const Snapshot& graph, const Change& node, Point position)
+{
+    if (isPassage(node.content) && StoryFacts::of(graph))
+        changes.add(node,
+                    Content(node.content)
+                        .set(keys::position(), positionValue({position.x - cardRadius, position.y - cardRadius})));
+    else
+        addPin(changes, node.id, position);
 }
 
 std::optional<Point> pinOf(const Snapshot& graph, Index node)
@@ -71,7 +103,7 @@ bool applyPins(Placement& placement, const Snapshot& graph, const Snapshot* befo
         for (size_t version = before->table(Kind::View).versions.size(); version < views.versions.size(); ++version)
             apply(views.versions[version].element);
     }
-    return changed;
+    return (StoryFacts::of(graph) && applyPassagePositions(placement, graph)) || changed;
 }
 
 } // namespace skein

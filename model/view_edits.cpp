@@ -4,10 +4,19 @@
 #include "model/layout/placement_file.h"
 #include "model/pins.h"
 #include "model/views/exploring.h"
+#include "storage/exchange/story/passage.h"
 #include "storage/wording.h"
 
 namespace skein {
 namespace {
+
+void placeInView(ChangeSet& changes, const Snapshot& graph, bool isNamed, Index node, Point position)
+{
+    if (isNamed || !graph.isLive({Kind::Node, node}))
+        addPin(changes, graph.uuid({Kind::Node, node}), position);
+    else
+        addPlace(changes, graph, graph.change({Kind::Node, node}), position);
+}
 
 void editPins(Document& document, const QString& verb, const Selection& nodes, std::optional<Point> offset,
               const Document::Done& done)
@@ -18,11 +27,12 @@ void editPins(Document& document, const QString& verb, const Selection& nodes, s
     const QString what = nodes.nodes().size() == 1
                              ? inQuotes(displayName(*document.graph(), {Kind::Node, nodes.nodes()[0]}))
                              : countedNodes(nodes.nodes().size());
-    const auto edit = [nodes, placement, offset](const Snapshot& graph) -> Result<ChangeSet> {
+    const auto edit = [nodes, placement, offset,
+                       isNamed = document.views().isNamed()](const Snapshot& graph) -> Result<ChangeSet> {
         ChangeSet changes;
         for (const Index node : nodes.nodes()) {
             if (offset)
-                addPin(changes, graph.uuid({Kind::Node, node}), (*placement)[node].position() + *offset);
+                placeInView(changes, graph, isNamed, node, (*placement)[node].position() + *offset);
             else
                 addUnpin(changes, graph.uuid({Kind::Node, node}));
         }
@@ -64,13 +74,13 @@ void arrangeNodes(Document& document, const QString& name, Shape shape)
 {
     ViewKeeper& views = document.views();
     views.edit(name,
-               [shape, chosen = document.selection(), shown = views.graph(),
-                placement = views.placement()](const Snapshot&) -> Result<ChangeSet> {
+               [shape, chosen = document.selection(), shown = views.graph(), placement = views.placement(),
+                isNamed = views.isNamed()](const Snapshot& graph) -> Result<ChangeSet> {
                    const Selection live = chosen.nodes().size() > 1 ? chosen.liveIn(*shown) : Selection::allOf(*shown);
                    const std::vector<Point> points = arrangedAs(shape, *shown, live.nodes(), *placement);
                    ChangeSet changes;
                    for (size_t at = 0; at < points.size(); ++at)
-                       addPin(changes, shown->uuid({Kind::Node, live.nodes()[at]}), points[at]);
+                       placeInView(changes, graph, isNamed, live.nodes()[at], points[at]);
                    return changes;
                });
 }
@@ -79,6 +89,11 @@ void layOutAgain(Document& document)
 {
     if (document.views().isNamed()) {
         layOutView(document);
+        return;
+    }
+    if (StoryFacts::of(*document.graph())) {
+        document.select({});
+        arrangeNodes(document, QObject::tr("Lay out again"), Shape::Layers);
         return;
     }
     document.layout().layOutAgain([&document](const PlacementPtr& before, const PlacementPtr&) {

@@ -28,6 +28,8 @@ ViewStyle ViewStyle::of(const Snapshot& graph)
             style.sizeMeasure = Name(value.text());
         else if (key.text() == "summed")
             style.summed = Name(value.text());
+        else if (key.text() == "show_icons")
+            style.showIcons = value.toBool();
         else if (key.text() == "show_names")
             style.showNames = value.toBool();
     }
@@ -41,6 +43,7 @@ void ViewStyle::addTo(ChangeSet& changes) const
                     .set(Name("colour_by"), Value::text(colouringNames.at(size_t(colouring))))
                     .set(Name("size_by_degree"), Value::boolean(sizeByDegree))
                     .set(Name("show_names"), Value::boolean(showNames))
+                    .set(Name("show_icons"), Value::boolean(showIcons))
                     .set(Name("summed"), Value::text(summed.text()))
                     .set(Name("colour_measure"), Value::text(colourMeasure.text()))
                     .set(Name("size_measure"), Value::text(sizeMeasure.text())));

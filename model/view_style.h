@@ -12,6 +12,7 @@ struct ViewStyle {
     Colouring colouring = Colouring::Automatic;
     bool sizeByDegree = true;
     bool showNames = true;
+    bool showIcons = true;   // that go with labels
     Name colourMeasure = {}; // the keys of measures, which go before the choices above
     Name sizeMeasure = {};
     Name summed = {}; // of the edges in a bundle

@@ -154,6 +154,11 @@ std::vector<NodeGroup> NodeGroup::allOf(const Snapshot& graph)
     return groups;
 }
 
+std::string NodeGroup::keyOf(const Uuid& id)
+{
+    return std::string(groupPrefix) + id.toString();
+}
+
 void NodeGroup::addTo(ChangeSet& changes) const
 {
     Content content = look.content();
@@ -172,7 +177,7 @@ void NodeGroup::addTo(ChangeSet& changes) const
         items.insert(items.end(), {Value::text(field.text()), value});
     if (!items.empty())
         content.set(Name("fields"), Value::ofItems(ValueKind::Map, items));
-    changes.add(Change{.kind = Kind::View}.named(std::string(groupPrefix) + id.toString()), content);
+    changes.add(Change{.kind = Kind::View}.named(keyOf(id)), content);
 }
 
 std::string viewKey(ViewPart part, const Uuid& owner)

@@ -63,6 +63,7 @@ struct NodeGroup {
 
     /// Outer groups come before those inside them, and every parent is among them.
     static std::vector<NodeGroup> allOf(const Snapshot& graph);
+    static std::string keyOf(const Uuid& id);
     void addTo(ChangeSet& changes) const;
 };
 

@@ -33,6 +33,7 @@
 #include "ui/tables/element_table_view.h"
 #include "ui/tables/totals_panel.h"
 #include "ui/timing.h"
+#include "ui/views/group_actions.h"
 #include "ui/views/time_bar.h"
 #include "ui/views/view_actions.h"
 #include "ui/views/view_bar.h"
@@ -92,6 +93,7 @@ MainWindow::MainWindow()
     addDuplicateActions(*this, m_actions, m_document);
     auto* timeBar = new TimeBar(m_document);
     addViewActions(*this, m_actions, m_docks, m_document, *timeBar);
+    addGroupActions(m_actions, m_document, *m_canvas);
     m_actions.buildMenus(*menuBar());
     crystal->addSwitcherTo(*addToolBar());
     setStatusBar(new StatusBar(m_document, m_opener));
@@ -328,6 +330,11 @@ void MainWindow::showContextMenu(QPoint globalPosition)
                                "",
                                "views.widen",
                                "views.hide",
+                               "",
+                               "groups.new",
+                               "groups.move",
+                               "groups.fold",
+                               "groups.rename",
                                "",
                                "select.neighbours",
                                "view.showSelection",

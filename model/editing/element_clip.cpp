@@ -89,7 +89,7 @@ Result<ChangeSet> pasteElements(const Snapshot& graph, const QByteArray& clip, P
         changes.add(change);
         if (change.kind == Kind::Node && nodes < places.size()) {
             const QPointF place = places[nodes++];
-            addPin(changes, change.id, centre + Point{float(place.x()), float(place.y())} - bounds.centre());
+            addPlace(changes, graph, change, centre + Point{float(place.x()), float(place.y())} - bounds.centre());
         }
     }
     return changes;

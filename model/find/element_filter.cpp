@@ -116,7 +116,13 @@ void forEachLabelOrType(Kind kind, const Version& version, const Visit& visit)
 
 } // namespace
 
-Result<std::vector<Index>> ElementFilter::apply(const Snapshot& graph, ProgressSpan progress) const
+QStringList Condition::testNames()
+{
+    return {QObject::tr("is"),      QObject::tr("is not"), QObject::tr("contains"),  QObject::tr("at least"),
+            QObject::tr("at most"), QObject::tr("is set"), QObject::tr("is missing")};
+}
+
+std::vector<char> ElementFilter::marks(const Snapshot& graph, ProgressSpan progress) const
 {
     const std::vector<Matcher> matchers(conditions.begin(), conditions.end());
     std::vector<char> passes(graph.indexLimit(kind));
@@ -130,6 +136,12 @@ Result<std::vector<Index>> ElementFilter::apply(const Snapshot& graph, ProgressS
                      }));
         });
     });
+    return passes;
+}
+
+Result<std::vector<Index>> ElementFilter::apply(const Snapshot& graph, ProgressSpan progress) const
+{
+    const std::vector<char> passes = marks(graph, progress);
     SKEIN_TRY(progress.check());
     std::vector<Index> elements = TableRows::of(graph, kind, order).elements;
     std::erase_if(elements, [&](Index element) { return !passes[element]; });

@@ -13,6 +13,9 @@ struct Condition {
     Name key;
     Test test = Test::Is;
     QString text = {};
+
+    /// In the order of Test.
+    static QStringList testNames();
 };
 
 struct ElementFilter {
@@ -21,6 +24,8 @@ struct ElementFilter {
     std::vector<Condition> conditions = {};
     std::optional<SortOrder> order = {};
 
+    /// By index: whether the element is live and passes.
+    std::vector<char> marks(const Snapshot& graph, ProgressSpan progress = {}) const;
     /// Every live element that passes, in order. A page is a part of it.
     Result<std::vector<Index>> apply(const Snapshot& graph, ProgressSpan progress = {}) const;
 };

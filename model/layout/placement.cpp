@@ -2,6 +2,8 @@
 
 #include "model/layout/arrangement.h"
 #include "model/layout/clustering.h"
+#include "model/layout/shapes.h"
+#include "storage/exchange/story/passage.h"
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
@@ -13,6 +15,7 @@ namespace {
 class FreeSpots {
 public:
     FreeSpots(const Snapshot& graph, const Placement& placement)
+        : m_cellSize(StoryFacts::of(graph) ? 2.3F * cardRadius : 2 * largestNodeRadius)
     {
         graph.forEachLive(Kind::Node, [&](const Version& node) {
             if (const NodePlace place = placement[node.element]; place.isPlaced)
@@ -24,7 +27,7 @@ public:
     {
         // Searches that start in one cell go on from where the last stopped.
         for (size_t& rank = m_searched[cellOf(wish)];; ++rank) {
-            const Point spot = wish + sunflowerSeed(rank) * cellSize;
+            const Point spot = wish + sunflowerSeed(rank) * m_cellSize;
             if (isClear(spot)) {
                 take(spot);
                 return spot;
@@ -33,10 +36,9 @@ public:
     }
 
 private:
-    static constexpr float cellSize = 2 * largestNodeRadius;
     using Cell = std::pair<int64_t, int64_t>;
 
-    static Cell cellOf(Point point) { return {std::llround(point.x / cellSize), std::llround(point.y / cellSize)}; }
+    Cell cellOf(Point point) const { return {std::llround(point.x / m_cellSize), std::llround(point.y / m_cellSize)}; }
     void take(Point point) { m_taken.insert(cellOf(point)); }
     bool isClear(Point point) const
     {
@@ -48,6 +50,7 @@ private:
         return true;
     }
 
+    float m_cellSize;
     absl::flat_hash_set<Cell> m_taken;
     absl::flat_hash_map<Cell, size_t> m_searched;
 };
@@ -165,9 +168,10 @@ bool addMissingCommunities(const Snapshot& graph, Placement& placement)
 
 Result<Placement> layOut(const Snapshot& graph, const Placement& before, LayoutOptions options, ProgressSpan progress)
 {
+    const bool isStory = StoryFacts::of(graph).has_value();
     bool hasLayout = false;
     graph.forEachLive(Kind::Node, [&](const Version& node) {
-        hasLayout |= options.keepPlaced && before[node.element].isPlaced && !before[node.element].pin;
+        hasLayout |= options.keepPlaced && before[node.element].isPlaced && (isStory || !before[node.element].pin);
     });
     Placement placement = before;
     std::vector<Index> nodes = unplacedNodes(graph, before);
@@ -184,7 +188,7 @@ Result<Placement> layOut(const Snapshot& graph, const Placement& before, LayoutO
     std::thread communityFinder;
     if (options.withCommunities)
         communityFinder = std::thread([&] { communities = findCommunities(weighted); });
-    const std::vector<Point> points = arrange(weighted, progress);
+    const std::vector<Point> points = isStory ? inStoryRows(graph, nodes) : arrange(weighted, progress);
     if (options.withCommunities)
         communityFinder.join();
     SKEIN_TRY(progress.check());

@@ -40,6 +40,9 @@ struct Box {
 constexpr float smallestNodeRadius = 9;
 constexpr float largestNodeRadius = 27;
 
+/// A passage is drawn as a square card, of the size that it has in Twine.
+constexpr float cardRadius = 50;
+
 inline float nodeRadius(uint32_t degree, uint32_t highestDegree)
 {
     constexpr uint32_t leastFullScale = 24;

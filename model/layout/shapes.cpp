@@ -3,6 +3,7 @@
 #include "model/display_text.h"
 #include "model/layout/weighted_graph.h"
 #include "model/ordering.h"
+#include "storage/exchange/story/passage.h"
 
 #include <numbers>
 
@@ -12,6 +13,8 @@ namespace {
 
 // With room for a name under each node.
 constexpr Point shapeSpacing{120, 110};
+constexpr float cardSpread = 1.3F;
+constexpr float fullTurn = 2 * std::numbers::pi_v<float>;
 
 std::vector<Point> inAGrid(const Snapshot& graph, std::span<const Index> nodes)
 {
@@ -30,55 +33,138 @@ std::vector<Point> inAGrid(const Snapshot& graph, std::span<const Index> nodes)
     return points;
 }
 
-/// Around the best connected node, a ring for each step away from it. What it does not reach goes outermost.
+/// The rising angles closest to the wished ones that are at least `gap` apart, all the way round.
+std::vector<float> spreadAngles(const std::vector<float>& wishes, float gap)
+{
+    // Runs that would overlap are pooled, and lie around the mean of their wishes.
+    std::vector<std::pair<double, size_t>> runs;
+    for (size_t at = 0; at < wishes.size(); ++at) {
+        std::pair<double, size_t> run{wishes[at] - double(at) * gap, 1};
+        for (; !runs.empty() && runs.back().first / double(runs.back().second) > run.first / double(run.second);
+             runs.pop_back())
+            run = {run.first + runs.back().first, run.second + runs.back().second};
+        runs.push_back(run);
+    }
+    std::vector<float> angles;
+    for (const auto& [sum, count] : runs) {
+        for (size_t left = count; left > 0; --left)
+            angles.push_back(float(sum / double(count)) + float(angles.size()) * gap);
+    }
+    const float excess = std::max(angles.back() - angles.front() + gap - fullTurn, 0.0F) / 2;
+    const float first = angles.front() + excess;
+    for (size_t at = 0; at < angles.size(); ++at)
+        angles[at] =
+            std::min(std::max(angles[at], first + float(at) * gap), first + fullTurn - float(angles.size() - at) * gap);
+    return angles;
+}
+
+/// Around the best connected node, a ring for each step away from it, each node near the one that it was reached from.
+/// What is not reached goes outermost.
 std::vector<Point> inRings(const WeightedGraph& graph)
 {
-    constexpr float fullTurn = 2 * std::numbers::pi_v<float>;
     std::vector<Point> points(graph.size());
     std::vector<bool> isReached(graph.size());
     const auto degreeOf = [&](Index node) { return graph.degree(node); };
     std::vector<Index> ring{positionsBy(graph.size(), degreeOf, std::greater()).front()};
+    std::vector<float> angles{0};
     isReached[ring[0]] = true;
-    for (float radius = 0; !ring.empty();) {
+    for (float radius = 0;;) {
         std::vector<Index> next;
-        const auto reach = [&](Index node) {
-            if (!isReached[node])
-                next.push_back(node);
+        std::vector<float> wishes;
+        const auto reach = [&](Index node, float angle) {
+            if (isReached[node])
+                return;
             isReached[node] = true;
+            next.push_back(node);
+            wishes.push_back(angle);
         };
         for (size_t at = 0; at < ring.size(); ++at) {
-            const float angle = fullTurn * (float(at) + 0.5F) / float(ring.size());
-            points[ring[at]] = Point{std::cos(angle), std::sin(angle)} * radius;
+            points[ring[at]] = Point{std::cos(angles[at]), std::sin(angles[at])} * radius;
             for (size_t arc = graph.starts[ring[at]]; arc < graph.starts[ring[at] + 1]; ++arc)
-                reach(graph.neighbours[arc]);
+                reach(graph.neighbours[arc], angles[at]);
         }
+        const bool fillsRing = radius == 0 || next.empty();
         for (Index node = next.empty() ? 0 : graph.size(); node < graph.size(); ++node)
-            reach(node);
-        radius = std::max(radius + 1.4F * shapeSpacing.y, float(next.size()) * 0.6F * shapeSpacing.x / fullTurn);
+            reach(node, 0);
+        if (next.empty())
+            return points;
+        const float room = 0.7F * shapeSpacing.x;
+        radius = std::max(radius + 1.4F * shapeSpacing.y, float(next.size()) * room / fullTurn);
+        angles = spreadAngles(wishes, fillsRing ? fullTurn / float(next.size()) : room / radius);
         ring = std::move(next);
     }
-    return points;
+}
+
+/// Calls back with positions in `nodes`.
+class TargetsAmong {
+public:
+    TargetsAmong(const Snapshot& graph, std::span<const Index> nodes)
+        : m_graph(graph), m_nodes(nodes), m_positions(graph.indexLimit(Kind::Node), noIndex)
+    {
+        for (Index at = 0; at < nodes.size(); ++at)
+            m_positions[nodes[at]] = at;
+    }
+    template <class Visit>
+    void operator()(Index at, const Visit& visit) const
+    {
+        m_graph.forEachEdgeOf(m_nodes[at], [&](const Version& edge) {
+            if (edge.from == m_nodes[at] && edge.to != edge.from && m_positions[edge.to] != noIndex)
+                visit(m_positions[edge.to]);
+        });
+    }
+    /// Those that the fewest point to come first.
+    std::vector<Index> likelyStarts() const
+    {
+        std::vector<Index> incoming(m_nodes.size());
+        for (Index at = 0; at < m_nodes.size(); ++at)
+            (*this)(at, [&](Index target) { ++incoming[target]; });
+        return positionsBy(m_nodes.size(), [&](Index at) { return incoming[at]; });
+    }
+
+private:
+    const Snapshot& m_graph;
+    std::span<const Index> m_nodes;
+    std::vector<Index> m_positions;
+};
+
+/// By the fewest clicks from the start. What that does not reach follows below, since it would crowd the top row.
+std::vector<Index> storyRowsOf(const Snapshot& graph, std::span<const Index> nodes)
+{
+    const TargetsAmong forEachTarget(graph, nodes);
+    const std::optional<Uuid> start = StoryFacts::of(graph).value_or(StoryFacts()).start;
+    std::vector<Index> starts = forEachTarget.likelyStarts();
+    const auto others = std::stable_partition(starts.begin(), starts.end(), [&](Index at) {
+        return graph.uuid({Kind::Node, nodes[at]}) == start;
+    });
+    const Index mainStart = others == starts.begin() ? noIndex : starts[0];
+    std::vector<Index> rows(nodes.size(), noIndex);
+    Index firstRow = 0;
+    for (const Index first : starts) {
+        if (rows[first] != noIndex)
+            continue;
+        rows[first] = firstRow;
+        std::vector<Index> reached{first};
+        for (size_t next = 0; next < reached.size(); ++next) {
+            forEachTarget(reached[next], [&, row = rows[reached[next]] + 1](Index target) {
+                if (rows[target] == noIndex) {
+                    rows[target] = row;
+                    reached.push_back(target);
+                }
+            });
+        }
+        firstRow = first == mainStart ? rows[reached.back()] + 1 : firstRow;
+    }
+    return rows;
 }
 
 /// Each node below all that point to it. A loop of arrows is opened where it is first entered.
 std::vector<Index> layersOf(const Snapshot& graph, std::span<const Index> nodes)
 {
-    std::vector<Index> positions(graph.indexLimit(Kind::Node), noIndex);
-    for (Index at = 0; at < nodes.size(); ++at)
-        positions[nodes[at]] = at;
-    const auto forEachTarget = [&](Index at, const auto& visit) {
-        graph.forEachEdgeOf(nodes[at], [&](const Version& edge) {
-            if (edge.from == nodes[at] && edge.to != edge.from && positions[edge.to] != noIndex)
-                visit(positions[edge.to]);
-        });
-    };
-    std::vector<Index> incoming(nodes.size());
-    for (Index at = 0; at < nodes.size(); ++at)
-        forEachTarget(at, [&](Index target) { ++incoming[target]; });
+    const TargetsAmong forEachTarget(graph, nodes);
     // A depth-first walk finishes a node after its targets, except along an arrow that closes a loop.
     std::vector<Index> finished;
     std::vector<bool> isEntered(nodes.size());
-    for (const Index start : positionsBy(nodes.size(), [&](Index at) { return incoming[at]; })) {
+    for (const Index start : forEachTarget.likelyStarts()) {
         for (std::vector<std::pair<Index, bool>> steps{{start, false}}; !steps.empty();) {
             const auto [at, isLeaving] = steps.back();
             steps.pop_back();
@@ -136,6 +222,37 @@ std::vector<Point> inLayers(const WeightedGraph& graph, const std::vector<Index>
 
 } // namespace
 
+std::vector<Point> inStoryRows(const Snapshot& graph, std::span<const Index> nodes)
+{
+    if (nodes.empty())
+        return {};
+    const std::vector<Index> rows = storyRowsOf(graph, nodes);
+    std::vector<Point> points = inLayers(WeightedGraph::among(graph, nodes), rows);
+    // A very wide row is set in several lines, with neighbours above one another.
+    const auto widest = size_t(std::max(12.0, 2 * std::sqrt(double(nodes.size()))));
+    constexpr Point spacing{150, 175};
+    const GroupMembers members({rows, *std::max_element(rows.begin(), rows.end()) + 1});
+    float top = 0;
+    for (Index row = 0, done = 0; done < nodes.size(); done += Index(members[row++].size())) {
+        const std::span<const Index> cards = members[row];
+        const size_t lines = (cards.size() + widest - 1) / widest;
+        size_t rank = 0;
+        for (const Index at : positionsBy(cards.size(), [&](Index one) { return points[cards[one]].x; })) {
+            const size_t column = rank / lines;
+            const size_t lastColumn = (cards.size() - 1) / lines;
+            points[cards[at]] = {(float(column) - float(lastColumn) / 2) * spacing.x,
+                                 top + float(rank++ % lines) * spacing.y};
+        }
+        top += float(lines) * spacing.y;
+    }
+    Box box;
+    for (const Point point : points)
+        box.include(point);
+    for (Point& point : points)
+        point = point - box.low + Point{2 * cardRadius, 2 * cardRadius};
+    return points;
+}
+
 std::vector<Point> arrangedAs(Shape shape, const Snapshot& graph, std::span<const Index> nodes,
                               const Placement& placement)
 {
@@ -154,14 +271,22 @@ std::vector<Point> arrangedAs(Shape shape, const Snapshot& graph, std::span<cons
                                    : before.low.*axis + before.size().*axis * rank++ / float(points.size() - 1);
         return points;
     }
+    const bool isStory = StoryFacts::of(graph).has_value();
     points = shape == Shape::Grid    ? inAGrid(graph, nodes)
              : shape == Shape::Rings ? inRings(WeightedGraph::among(graph, nodes))
+             : isStory               ? inStoryRows(graph, nodes)
                                      : inLayers(WeightedGraph::among(graph, nodes), layersOf(graph, nodes));
     Box after;
-    for (const Point point : points)
+    for (Point& point : points) {
+        point = point * (!isStory || shape == Shape::Layers ? 1
+                         : shape == Shape::Grid             ? cardSpread
+                                                            : 1.5F * cardSpread);
         after.include(point);
+    }
+    // Twine shows nothing left of or above its origin.
+    const Point shift = isStory ? before.low - after.low : before.centre() - after.centre();
     for (Point& point : points)
-        point += before.centre() - after.centre();
+        point += shift;
     return points;
 }
 

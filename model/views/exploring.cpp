@@ -3,6 +3,8 @@
 #include "model/element_details.h"
 #include "model/pins.h"
 #include "model/view_style.h"
+#include "model/views/grouping.h"
+#include "model/views/style_rules.h"
 #include "storage/wording.h"
 
 #include <absl/container/flat_hash_map.h>
@@ -47,6 +49,10 @@ void makeView(Document& document, const QString& name, const std::optional<Selec
             addPin(changes, graph.uuid({Kind::Node, node}), (*placement)[node].position());
         if (const ViewStyle style = ViewStyle::of(*shown); style != ViewStyle())
             style.addTo(changes);
+        for (const StyleRule& rule : StyleRule::allOf(*shown))
+            rule.addTo(changes);
+        for (const NodeGroup& group : nodes ? std::vector<NodeGroup>() : NodeGroup::allOf(*shown))
+            group.addTo(changes);
         filters.addTo(changes);
         view.addTo(changes);
         return addressedTo(view.id, std::move(changes));

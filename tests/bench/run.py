@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duplicate_jobs
 import fgraph_jobs
 import file_set_jobs
 import graphs
@@ -187,6 +188,7 @@ JOBS = {
     "layout": bench_layout,
     "window": bench_window,
     "views": bench_views,
+    "duplicates": duplicate_jobs.bench_duplicates,
     "history": bench_history,
     "monitor": bench_monitor,
     "year": bench_year,

@@ -1,6 +1,7 @@
 #include "ui/canvas/canvas_actions.h"
 
 #include "model/view_edits.h"
+#include "storage/exchange/story/passage.h"
 
 namespace skein {
 namespace {
@@ -121,6 +122,8 @@ void addStyleActions(ActionRegistry& actions, Document& document)
     addSwitch("style.size", QObject::tr("Size by Number of &Edges"), QObject::tr("Change the sizes"),
               &ViewStyle::sizeByDegree);
     addSwitch("style.names", QObject::tr("Show &Names"), QObject::tr("Show or hide names"), &ViewStyle::showNames);
+    addSwitch("style.icons", QObject::tr("Show Icons for La&bels"), QObject::tr("Show or hide icons"),
+              &ViewStyle::showIcons);
 }
 
 void addLayoutActions(ActionRegistry& actions, Document& document)
@@ -131,6 +134,7 @@ void addLayoutActions(ActionRegistry& actions, Document& document)
         return [&document, &layout, pinned] {
             const auto nodes = document.selection().nodes();
             return document.isEditable() && !document.views().isNamed() && layout.placement() &&
+                   !StoryFacts::of(*document.graph()) &&
                    (nodes.size() > 200 || std::any_of(nodes.begin(), nodes.end(), [&](Index node) {
                         return (*layout.placement())[node].pin.has_value() == pinned;
                     }));

@@ -2,6 +2,8 @@
 
 #include "model/editing/graph_edits.h"
 #include "model/view_edits.h"
+#include "model/views/grouping.h"
+#include "storage/wording.h"
 
 #include <QApplication>
 #include <QContextMenuEvent>
@@ -79,9 +81,15 @@ void CanvasInput::press(const QMouseEvent& event)
     m_pressedAt = m_lastAt = event.position();
     m_pressedPoint = m_canvas.camera().pointAt(m_pressedAt);
     m_pressed = m_canvas.elementAt(m_pressedAt);
+    const SceneGroup* group = m_canvas.groupAt(m_pressedAt);
+    m_pressedNodes = group ? m_canvas.frame()->scene->membersOf(*group) : m_pressed;
+    if (group)
+        m_pressed = m_pressedNodes.isEmpty() ? ElementRef() : ElementRef{Kind::Node, m_pressedNodes.nodes()[0]};
     if (event.button() == Qt::RightButton) {
-        if (!m_document.selection().contains(m_pressed))
-            m_document.select(m_pressed);
+        if (group || !m_document.selection().contains(m_pressed))
+            m_document.select(m_pressedNodes);
+    } else if (group && m_canvas.frame()->isOnFoldSign(m_canvas.inFrame(m_pressedAt))) {
+        toggleFold(*group);
     } else if (m_canvas.minimap().area(m_canvas.camera()).contains(m_pressedAt)) {
         m_gesture = Gesture::Minimap;
         move(event);
@@ -105,11 +113,15 @@ void CanvasInput::doubleClick(const QMouseEvent& event)
     if (event.button() != Qt::LeftButton || addsToSelection(event.modifiers()) || !m_document.isEditable() ||
         m_canvas.minimap().area(m_canvas.camera()).contains(at)) {
         press(event);
+    } else if (const SceneGroup* group = m_canvas.groupAt(at)) {
+        toggleFold(*group);
     } else if (const ElementRef element = m_canvas.elementAt(at)) {
         const EdgeShape* shape = element.kind == Kind::Edge ? m_canvas.frame()->edgeAt(m_canvas.inFrame(at)) : nullptr;
         m_document.select(element);
         if (shape && shape->count > 1)
             emit bundleRequested();
+        else if (element.kind == Kind::Node && m_canvas.isCard(element.index))
+            emit cardOpened();
         else
             emit renameRequested(at);
     } else {
@@ -117,10 +129,19 @@ void CanvasInput::doubleClick(const QMouseEvent& event)
     }
 }
 
+void CanvasInput::toggleFold(const SceneGroup& group)
+{
+    if (m_document.isEditable())
+        foldGroups(m_document, (group.isFolded ? tr("Unfold %1") : tr("Fold %1")).arg(inQuotes(group.name)), {group.id},
+                   !group.isFolded);
+}
+
 void CanvasInput::finishConnecting(QPointF at)
 {
     m_canvas.setConnector({});
     const ElementRef target = m_canvas.elementAt(at);
+    if (m_canvas.groupAt(at))
+        return;
     if (target && target.kind == Kind::Node)
         connectNodes(m_document, m_pressed.index, target.index);
     else if (QLineF(m_pressedAt, at).length() > 20)
@@ -132,13 +153,12 @@ CanvasInput::Gesture CanvasInput::gestureFor(Qt::KeyboardModifiers modifiers)
     if (addsToSelection(modifiers))
         return Gesture::Band;
     const bool isOnNode = m_pressed && m_pressed.kind == Kind::Node && m_document.isEditable();
-    if (isOnNode && m_tool == Tool::Connect)
+    if (isOnNode && m_tool == Tool::Connect && !m_canvas.groupAt(m_pressedAt))
         return Gesture::Connect;
     // From afar nodes are everywhere, and a pan must not move one by accident.
     const bool isSelected = m_document.selection().contains(m_pressed);
     if (isOnNode && (isSelected || !m_canvas.frame()->isOverview)) {
-        if (!isSelected)
-            m_document.select(m_pressed);
+        m_document.select(isSelected ? m_document.selection().joined(m_pressedNodes) : m_pressedNodes);
         m_drag = {m_document.selection(), m_document.views().placement(), {}};
         return Gesture::Nodes;
     }
@@ -187,7 +207,9 @@ void CanvasInput::release(const QMouseEvent& event)
     const bool adds = addsToSelection(event.modifiers());
     switch (std::exchange(m_gesture, Gesture::None)) {
     case Gesture::Undecided:
-        m_document.select(adds ? m_document.selection().toggled(m_pressed) : m_pressed);
+        m_document.select(!adds                       ? m_pressedNodes
+                          : m_pressedNodes.size() > 1 ? m_document.selection().joined(m_pressedNodes)
+                                                      : m_document.selection().toggled(m_pressed));
         break;
     case Gesture::Band:
         m_canvas.setRubberBand({});

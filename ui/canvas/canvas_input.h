@@ -24,6 +24,7 @@ signals:
     void addRequested(QPointF at, skein::Index connectedFrom);
     void renameRequested(QPointF at);
     void bundleRequested();
+    void cardOpened();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -41,6 +42,7 @@ private:
     void zoomAt(QPointF point, double factor);
     void selectInBand(const QRectF& band, bool adds);
     void dropNodes();
+    void toggleFold(const SceneGroup& group);
     void doubleClick(const QMouseEvent& event);
     void finishConnecting(QPointF at);
     bool isOnHandle(QPointF at) const;
@@ -54,6 +56,7 @@ private:
     Point m_pressedPoint;
     QPointF m_lastAt;
     ElementRef m_pressed;
+    Selection m_pressedNodes; // that node, or the members of a group
     NodeDrag m_drag;
 };
 

@@ -159,7 +159,8 @@ void CanvasView::showSelection(bool always)
     m_revealJob.run([graph = m_document.graph(), placement, selection = m_document.selection()](
                         ProgressSpan) { return boundsOfSelection(*graph, *placement, selection); },
                     [this, always](const Box& box) {
-                        const QRectF inner = m_camera.viewport().adjusted(30, 30, -30, -30);
+                        const double margin = frame()->scene->isStory ? cardRadius * m_camera.scale : 30;
+                        const QRectF inner = m_camera.viewport().adjusted(margin, margin, -margin, -margin);
                         const bool isInView =
                             inner.contains(m_camera.toScreen(box.low)) && inner.contains(m_camera.toScreen(box.high));
                         if (box.isEmpty() || (isInView && !always && !frame()->isOverview))
@@ -184,6 +185,9 @@ ElementRef CanvasView::elementAt(QPointF point) const
 std::optional<QPointF> CanvasView::screenPosition(Index node) const
 {
     const PlacementPtr& placement = m_document.views().placement();
+    if (frame() && frame()->scene->foldAt(frame()->scene->drawnFor(node)))
+        return m_camera.toScreen(drawnAs(node).at +
+                                 (m_drag.nodes.contains({Kind::Node, node}) ? m_drag.offset : Point()));
     if (m_drag.nodes.contains({Kind::Node, node}))
         return m_camera.toScreen(m_drag.positionOf(node));
     if (placement && (*placement)[node].isPlaced)
@@ -194,10 +198,18 @@ std::optional<QPointF> CanvasView::screenPosition(Index node) const
     return pin ? std::optional(m_camera.toScreen(*pin)) : std::nullopt;
 }
 
+SceneNode CanvasView::drawnAs(Index node) const
+{
+    SceneNode drawn = frame() && node < frame()->scene->nodes.size()
+                          ? frame()->scene->nodes[frame()->scene->drawnFor(node)]
+                          : SceneNode();
+    drawn.radius = std::max(drawn.radius, smallestNodeRadius);
+    return drawn;
+}
+
 double CanvasView::radiusOf(Index node) const
 {
-    const bool isDrawn = frame() && node < frame()->scene->nodes.size();
-    return m_camera.radiusOnScreen(std::max(isDrawn ? frame()->scene->nodes[node].radius : 0, smallestNodeRadius));
+    return radiusOnScreen(drawnAs(node), m_camera);
 }
 
 std::optional<QPointF> CanvasView::connectHandle() const
@@ -206,7 +218,8 @@ std::optional<QPointF> CanvasView::connectHandle() const
     const bool isOffered =
         chosen && chosen.kind == Kind::Node && m_document.isEditable() && frame() && !frame()->isOverview;
     const auto at = isOffered ? screenPosition(chosen.index) : std::nullopt;
-    return at ? std::optional(*at + QPointF(0.707, -0.707) * (radiusOf(chosen.index) + 15)) : std::nullopt;
+    const QPointF towards = isCard(chosen.index) ? QPointF(1, 0) : QPointF(0.707, -0.707);
+    return at ? std::optional(*at + towards * (radiusOf(chosen.index) + 15)) : std::nullopt;
 }
 
 void CanvasView::setConnector(const QLineF& line)
@@ -267,6 +280,8 @@ void CanvasView::redraw()
 
 void CanvasView::takeFrame(bool wasFitted)
 {
+    if (std::exchange(m_scene, frame()->scene).lock() != frame()->scene)
+        emit sceneChanged();
     if (wasFitted && m_followsGraph) {
         m_camera.centre = frame()->view.camera.centre;
         m_camera.scale = frame()->view.camera.scale;
@@ -359,7 +374,7 @@ void CanvasView::paintMarks(QPainter& painter, const View& now) const
     for (const Index node : nodes.first(isBehind ? std::min(nodes.size(), mostMarked) : 0)) {
 
         if (const auto at = screenPosition(node))
-            paintRing(painter, now.colours.accent, *at, radiusOf(node));
+            paintRing(painter, now.colours.accent, *at, radiusOf(node), isCard(node));
     }
     if (!m_connector.isNull()) {
         painter.setPen(QPen(now.colours.accent, 2, Qt::DashLine));
@@ -379,11 +394,13 @@ void CanvasView::paintHover(QPainter& painter, const View& now) const
     const Snapshot& graph = *m_document.graph();
     if (!graph.isLive(m_hover) || frame()->view.camera != m_camera)
         return;
-    QString detail = m_hover.kind == Kind::Node ? displayLabels(graph.content(m_hover))
-                                                : onOneLine(toQString(graph.version(m_hover).type().text()));
+    const bool isFold = m_hover.kind == Kind::Node && frame()->scene->foldAt(m_hover.index);
+    QString detail = isFold                       ? tr("Double-click to unfold")
+                     : m_hover.kind == Kind::Node ? displayLabels(graph.content(m_hover))
+                                                  : onOneLine(toQString(graph.version(m_hover).type().text()));
     const QColor glow = withAlpha(now.colours.accent, 0.65);
     if (const auto disc = frame()->picker.discAt(m_hoverAt); disc && m_hover.kind == Kind::Node) {
-        paintRing(painter, glow, {disc->at.x, disc->at.y}, disc->radius - 1);
+        paintRing(painter, glow, {disc->at.x, disc->at.y}, disc->radius - 1, disc->isCard);
     } else if (const EdgeShape* shape = m_hover.kind == Kind::Edge ? frame()->edgeAt(m_hoverAt) : nullptr) {
         painter.setPen(QPen(glow, 2.5));
         painter.drawPolyline(shape->line);
@@ -391,7 +408,8 @@ void CanvasView::paintHover(QPainter& painter, const View& now) const
     }
 
     const QFontMetricsF metrics(font());
-    QString text = metrics.elidedText(displayName(graph, m_hover), Qt::ElideRight, 320);
+    QString text = metrics.elidedText(isFold ? frame()->scene->captionOf(m_hover.index) : displayName(graph, m_hover),
+                                      Qt::ElideRight, 320);
     const double nameWidth = metrics.horizontalAdvance(text);
     detail = metrics.elidedText(detail, Qt::ElideRight, 200);
     QRectF card(

@@ -40,6 +40,8 @@ public:
     std::optional<QPointF> screenPosition(Index node) const;
 
     double radiusOf(Index node) const;
+    bool isCard(Index node) const { return drawnAs(node).isCard; }
+    const SceneGroup* groupAt(QPointF point) const { return frame() ? frame()->groupAt(inFrame(point)) : nullptr; }
     /// Where to drag from, to connect the one selected node.
     std::optional<QPointF> connectHandle() const;
 
@@ -54,6 +56,7 @@ public:
 
 signals:
     void addRequested();
+    void sceneChanged();
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -61,6 +64,7 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
+    SceneNode drawnAs(Index node) const;
     void glideTo(const Camera& target);
     bool isPlacing() const;
     void redraw();
@@ -75,6 +79,7 @@ private:
     bool m_fitsNextChange = false;
     QRectF m_placeInWindow;
     QSize m_windowSize;
+    std::weak_ptr<const Scene> m_scene;
     NodeDrag m_drag;
     bool m_dragIsReleased = false;
     ElementRef m_hover;

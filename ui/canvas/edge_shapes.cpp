@@ -43,6 +43,15 @@ QPolygonF loopLine(QPointF centre, double radius, size_t rank)
     return line;
 }
 
+QPolygonF loopAt(const Projection& projection, Index node, size_t rank)
+{
+    const QPointF centre = projection.nodes[node].position();
+    const double radius = projection.radius(node);
+    // A card's is around its corner.
+    return projection.scene.nodes[node].isCard ? loopLine(centre + QPointF(radius, -radius) * 0.62, radius * 0.4, rank)
+                                               : loopLine(centre, radius, rank);
+}
+
 /// `lane` counts sideways from the straight line, the same way for both directions.
 QPolygonF lineOf(const Projection& projection, const SceneEdge& edge, double lane)
 {
@@ -105,7 +114,7 @@ double EdgeShape::distanceTo(QPointF point) const
 }
 
 std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, std::span<const SceneEdge> edges,
-                                                 size_t most)
+                                                 size_t most, CardRouter& router)
 {
     struct Pair {
         size_t count = 0;
@@ -127,7 +136,9 @@ std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, s
     }
     // Fans help only while there is room for them.
     const size_t fanLimit =
-        !summed.isEmpty() || (pairs.size() > 600 && edges.size() > 2 * pairs.size()) ? 1 : mostFanned;
+        projection.scene.isStory || !summed.isEmpty() || (pairs.size() > 600 && edges.size() > 2 * pairs.size())
+            ? 1
+            : mostFanned;
 
     std::vector<EdgeShape> shapes;
     for (const SceneEdge& edge : edges) {
@@ -141,15 +152,18 @@ std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, s
             const double lane = facesAnother ? (from < to ? 0.8 : -0.8)
                                 : isBundled  ? 0
                                              : double(rank) - double(pair.count - 1) / 2;
-            shapes.push_back({edge.from == edge.to
-                                  ? loopLine(projection.nodes[edge.from].position(), projection.radius(edge.from), rank)
-                                  : lineOf(projection, edge, lane),
+            shapes.push_back({edge.from == edge.to       ? loopAt(projection, edge.from, rank)
+                              : projection.scene.isStory ? router.lineFor(projection, edge)
+                                                         : lineOf(projection, edge, lane),
                               edge, isBundled ? pair.count : 1, Emphasis::Dimmed});
         }
         EdgeShape& shape = shapes[pair.bundle];
         shape.emphasis = std::max(shape.emphasis, projection.emphasisOf(edge));
         shape.mark = std::max(shape.mark, projection.scene.markOf(edge));
         const ContentView content = projection.scene.versionOf(edge).content();
+        const auto own = projection.scene.edgeColours.find(projection.scene.versionOf(edge).element);
+        const auto colour = own == projection.scene.edgeColours.end() ? std::nullopt : std::optional(own->second);
+        shape.colour = !isBundled || rank == 0 || shape.colour == colour ? colour : std::nullopt;
         shape.standing = std::min(shape.standing, standingOf(content));
         if (!summed.isEmpty()) {
             pair.sum.add(content.find(summed).value_or(ValueView()));
@@ -168,18 +182,19 @@ void paintEdges(QPainter& painter, const Projection& projection, const std::vect
     const View& view = projection.view;
     const auto lit = size_t(std::count_if(shapes.begin(), shapes.end(),
                                           [](const auto& shape) { return shape.emphasis != Emphasis::Dimmed; }));
-    const double usualAlpha = std::clamp(9 / std::sqrt(double(shapes.size())), 0.16, 0.8);
+    const double usualAlpha =
+        std::clamp((projection.scene.isStory ? 16 : 9) / std::sqrt(double(shapes.size())), 0.16, 0.8);
     const double litAlpha = std::clamp(14 / std::sqrt(double(lit) + 1), 0.25, 0.9);
     for (const EdgeShape& shape : shapes) {
         const Emphasis emphasis = shape.emphasis;
-        const double weight = std::log10(double(shape.count));
-        const auto own = projection.scene.edgeColours.find(projection.scene.versionOf(shape.edge).element);
-        const bool hasOwn =
-            own != projection.scene.edgeColours.end() && shape.count == 1 && emphasis != Emphasis::Dimmed;
+        const double weight = projection.scene.isStory ? 0 : std::log10(double(shape.count));
+        const bool hasOwn = shape.colour && emphasis != Emphasis::Dimmed;
         const QColor colour =
-            shape.mark != Mark::None          ? view.colours.groups[colourOfMark(shape.mark)]
-            : emphasis == Emphasis::Selected  ? view.colours.accent
-            : hasOwn                          ? withAlpha(view.colours.legible(own->second), usualAlpha * 1.2)
+            shape.mark != Mark::None         ? view.colours.groups[colourOfMark(shape.mark)]
+            : emphasis == Emphasis::Selected ? view.colours.accent
+            : hasOwn ? withAlpha(view.colours.legible(shape.colour.value_or(0)), usualAlpha * 1.2)
+            : emphasis == Emphasis::Neighbour && projection.scene.isStory && projection.view.selection.size() == 1
+                ? view.colours.accent
             : emphasis == Emphasis::Neighbour ? withAlpha(mixed(view.colours.edge, view.colours.text, 0.4), litAlpha)
             : emphasis == Emphasis::Normal    ? withAlpha(view.colours.edge, usualAlpha * (0.8 + weight * weight / 2))
                                               : withAlpha(view.colours.edge, usualAlpha * 0.3);

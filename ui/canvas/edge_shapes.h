@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/evidence.h"
-#include "ui/canvas/projection.h"
+#include "ui/canvas/card_routes.h"
 
 #include <QPainter>
 #include <QPolygonF>
@@ -19,6 +19,7 @@ struct EdgeShape {
     Mark mark = Mark::None;
     Standing standing = Standing::Disproved; // the best among its edges
     QString total = {};                      // of the summed property
+    std::optional<QRgb> colour = {};         // if all its edges have the same of their own
 
     QPointF middle() const;
     double distanceTo(QPointF point) const;
@@ -26,7 +27,7 @@ struct EdgeShape {
 
 /// Fans out parallel edges and rings loops. Nothing if there would be more than `most` shapes.
 std::optional<std::vector<EdgeShape>> shapeEdges(const Projection& projection, std::span<const SceneEdge> edges,
-                                                 size_t most);
+                                                 size_t most, CardRouter& router);
 
 void paintEdges(QPainter& painter, const Projection& projection, const std::vector<EdgeShape>& shapes);
 

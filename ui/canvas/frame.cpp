@@ -15,8 +15,13 @@ NodePicker::NodePicker(const Projection& projection)
     for (const Index node : projection.visible)
         ++m_starts[cellOf(node) + 2];
     std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
-    for (const Index node : projection.visible)
-        m_discs[m_starts[cellOf(node) + 1]++] = {projection.nodes[node].at, float(projection.radius(node)), node};
+    for (const Index node : projection.visible) {
+        const Disc disc{projection.nodes[node].at, float(projection.radius(node)), node,
+                        projection.scene.nodes[node].isCard};
+        m_discs[m_starts[cellOf(node) + 1]++] = disc;
+        if (disc.isCard && disc.radius > 4)
+            m_cards.push_back(disc);
+    }
 }
 
 size_t NodePicker::cellAt(int column, int row) const
@@ -27,6 +32,10 @@ size_t NodePicker::cellAt(int column, int row) const
 std::optional<NodePicker::Disc> NodePicker::discAt(QPointF point) const
 {
     constexpr Index mostInCell = 2000;
+    for (const Disc& card : m_cards) {
+        if (std::abs(point.x() - card.at.x) <= card.radius && std::abs(point.y() - card.at.y) <= card.radius)
+            return card;
+    }
     std::optional<Disc> best;
     float bestGap = 4;
     for (int offset = 0; offset < 9 && !m_discs.empty(); ++offset) {
@@ -41,6 +50,25 @@ std::optional<NodePicker::Disc> NodePicker::discAt(QPointF point) const
         }
     }
     return best;
+}
+
+const SceneGroup* Frame::groupAt(QPointF point) const
+{
+    if (const auto disc = picker.discAt(point))
+        return scene->foldAt(disc->node);
+    for (const GroupBox& box : groups) {
+        if (box.title.contains(point))
+            return &scene->groups[box.group];
+    }
+    const ElementRef labelled = elementAt(point);
+    return labelled && labelled.kind == Kind::Node ? scene->foldAt(labelled.index) : nullptr;
+}
+
+bool Frame::isOnFoldSign(QPointF point) const
+{
+    return std::any_of(groups.begin(), groups.end(), [&](const GroupBox& box) {
+        return box.title.contains(point) && point.x() < box.title.left() + GroupBox::signWidth;
+    });
 }
 
 const EdgeShape* Frame::edgeAt(QPointF point) const

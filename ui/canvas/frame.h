@@ -16,6 +16,7 @@ public:
         Point at;
         float radius;
         Index node;
+        bool isCard = false;
     };
     std::optional<Disc> discAt(QPointF point) const;
 
@@ -27,6 +28,7 @@ private:
     int m_rows = 0;
     std::vector<Index> m_starts;
     std::vector<Disc> m_discs;
+    std::vector<Disc> m_cards; // too large for the cells, and seldom many
 };
 
 /// One finished picture, and where things are in it.
@@ -38,7 +40,11 @@ struct Frame {
     std::vector<EdgeShape> edges; // those drawn one by one
     std::vector<Label> labels;
     bool isOverview = false;
+    std::vector<GroupBox> groups = {};
 
+    /// A folded group, or the one whose title is there.
+    const SceneGroup* groupAt(QPointF point) const;
+    bool isOnFoldSign(QPointF point) const;
     const EdgeShape* edgeAt(QPointF point) const;
     /// A node, else a label's element, else an edge.
     ElementRef elementAt(QPointF point) const;

@@ -44,7 +44,8 @@ void FrameSource::start()
         auto [view, fit] = wish;
         const bool isSameScene =
             last && last->scene->graph == graph && last->scene->placement == placement && last->scene->diff == diff;
-        const ScenePtr scene = isSameScene ? last->scene : Scene::of(graph, placement, diff);
+        const ScenePtr scene =
+            isSameScene ? last->scene : Scene::of(graph, placement, diff, {}, last ? last->scene.get() : nullptr);
         const bool isSameLook =
             isSameScene && last->view.colours.isDark == view.colours.isDark && last->view.pixelRatio == view.pixelRatio;
         const Minimap map = isSameLook ? minimap : Minimap(*scene, view);

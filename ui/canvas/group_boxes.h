@@ -8,6 +8,9 @@ namespace skein {
 
 /// A group as one view sees it.
 struct GroupBox {
+    static constexpr double signWidth = 16; // at the start of the title, for folding
+
+    size_t group;
     QRectF area;
     QRectF title; // empty if there is no room for the name
     QString name;

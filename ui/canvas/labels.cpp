@@ -3,6 +3,7 @@
 #include "model/display_text.h"
 #include "model/export/private_fields.h"
 #include "storage/wording.h"
+#include "ui/canvas/cards.h"
 
 #include <QFontMetricsF>
 
@@ -81,7 +82,8 @@ public:
         const QFontMetricsF metrics(labelFont(m_projection.view.font, Kind::Node, emphasis));
         size_t tries = 0;
         for (const Index node : m_projection.visible) {
-            if (m_projection.nodes[node].emphasis != emphasis)
+            if (m_projection.nodes[node].emphasis != emphasis ||
+                (m_projection.scene.nodes[node].isCard && m_projection.view.camera.scale >= farthestTitledCard))
                 continue;
             if (labels.size() >= mostPlaced || ++tries > mostTries)
                 return;
@@ -89,8 +91,7 @@ public:
             const double gap = m_projection.radius(node) + (emphasis == Emphasis::Selected ? 5 : 2);
             if (m_isOverview && !m_labelled.isFree({at, QSizeF(1, 1)}))
                 continue;
-            const QString text =
-                metrics.elidedText(displayName(*m_projection.scene.graph, {Kind::Node, node}), Qt::ElideRight, 190);
+            const QString text = metrics.elidedText(m_projection.scene.captionOf(node), Qt::ElideRight, 190);
             if (text == toQString(Redaction::hiddenName))
                 continue;
             const QSizeF size(metrics.horizontalAdvance(text) + 6, metrics.height());
@@ -121,6 +122,10 @@ public:
         const QFontMetricsF metrics(labelFont(m_projection.view.font, Kind::Edge, Emphasis::Normal));
         for (auto shape = edges.rbegin(); shape != edges.rend() && shape->emphasis >= least; ++shape) {
             const Version& edge = m_projection.scene.versionOf(shape->edge);
+            const auto isCard = [&](Index node) { return m_projection.scene.nodes[node].isCard; };
+            if (isCard(shape->edge.from) && isCard(shape->edge.to) && edge.type() == plainEdgeType() &&
+                shape->count <= 2)
+                continue;
             const QString text =
                 !shape->total.isEmpty()
                     ? shape->total + (shape->count > 1 ? " (" + groupedNumber(shape->count) + u')' : QString())

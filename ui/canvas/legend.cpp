@@ -1,6 +1,7 @@
 #include "ui/canvas/legend.h"
 
 #include "storage/wording.h"
+#include "ui/canvas/node_icons.h"
 #include "ui/canvas/renderer.h"
 
 namespace skein {
@@ -26,7 +27,7 @@ QRectF legendArea(const Scene& scene, const View& view)
         std::max({metrics.horizontalAdvance(scene.legendNote),
                   QFontMetricsF(legendFont(view, QFont::DemiBold)).horizontalAdvance(scene.legendTitle), 90.0});
     for (const LegendEntry& entry : scene.legend)
-        width = std::max(width, metrics.horizontalAdvance(entry.name + groupedNumber(entry.count)) + 32);
+        width = std::max(width, metrics.horizontalAdvance(entry.name + groupedNumber(entry.count)) + 36);
     const double rows = double(scene.legend.size()) + (scene.legendNote.isEmpty() ? 1 : 2);
     const QSizeF size(std::ceil(std::min(width, 210.0)) + 2 * legendPadding, rows * legendRow + 2 * legendPadding - 4);
     if (scene.legend.empty() || size.height() > view.camera.size.height() * 0.7 ||
@@ -55,13 +56,18 @@ void paintLegend(QPainter& painter, const Scene& scene, const View& view)
         row.translate(0, legendRow);
         painter.setPen(Qt::NoPen);
         painter.setBrush(scene.colour(entry.colour, view.colours));
+        const QPointF swatch(row.left() + 6, row.center().y());
+        const double radius = entry.icon > 0 ? 7.5 : 4.5;
         if (entry.mark != Mark::None)
-            paintMark(painter, view.colours, {row.left() + 4.5, row.center().y()}, 5, entry.mark);
+            paintMark(painter, view.colours, swatch, 5, entry.mark);
+        else if (entry.isLine)
+            painter.drawRect(QRectF(swatch - QPointF(6, 1), QSizeF(12, 2)));
         else
-            painter.drawEllipse(QPointF(row.left() + 4.5, row.center().y()), 4.5, 4.5);
+            painter.drawEllipse(swatch, radius, radius);
+        paintNodeIcon(painter, entry.icon, swatch, radius, painter.brush().color());
         const QString count = groupedNumber(entry.count);
-        write(metrics.elidedText(entry.name, Qt::ElideRight, row.width() - metrics.horizontalAdvance(count) - 22),
-              view.colours.text, Qt::AlignLeft, 15);
+        write(metrics.elidedText(entry.name, Qt::ElideRight, row.width() - metrics.horizontalAdvance(count) - 26),
+              view.colours.text, Qt::AlignLeft, 19);
         write(count, view.colours.faintText, Qt::AlignRight, 0);
     }
     row.translate(0, legendRow);

@@ -26,7 +26,7 @@ void paintRecentNode(QPainter& painter, const CanvasView& canvas, const Snapshot
 {
     const Frame& frame = *canvas.frame();
     const auto at = canvas.screenPosition(node);
-    if (!at)
+    if (!at || frame.scene->drawnFor(node) != node || frame.scene->foldAt(node))
         return;
     const SceneNode drawn = node < frame.scene->nodes.size() ? frame.scene->nodes[node] : SceneNode();
     const bool isLive = graph.isLive({Kind::Node, node});
@@ -56,6 +56,9 @@ void paintRecentEdits(QPainter& painter, const CanvasView& canvas, const Snapsho
 {
     constexpr size_t mostDrawn = 60;
     const Snapshot& drawn = *canvas.frame()->scene->graph;
+    // Typing in a passage would make its card flicker.
+    if (canvas.frame()->scene->isStory)
+        return;
     const View view = canvas.view();
     for (const Kind kind : {Kind::Edge, Kind::Node}) {
         const Column<Version>& versions = graph.table(kind).versions;
@@ -84,8 +87,11 @@ void paintHighlights(QPainter& painter, const CanvasView& canvas, const Snapshot
     painter.setPen(Qt::NoPen);
     painter.setBrush(glow);
     for (const Index node : elements.nodes()) {
-        if (const auto at = canvas.screenPosition(node); at && graph.isLive({Kind::Node, node}))
-            painter.drawEllipse(*at, canvas.radiusOf(node) + 8, canvas.radiusOf(node) + 8);
+        if (const auto at = canvas.screenPosition(node); at && graph.isLive({Kind::Node, node})) {
+            const QPointF corner = QPointF(1, 1) * (canvas.radiusOf(node) + 8);
+            const double rounding = canvas.isCard(node) ? 8 : corner.x();
+            painter.drawRoundedRect({*at - corner, *at + corner}, rounding, rounding);
+        }
     }
 }
 

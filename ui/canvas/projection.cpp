@@ -6,12 +6,13 @@ Projection::Projection(const Scene& shownScene, const View& shownView)
     : scene(shownScene), view(shownView), nodes(scene.nodes.size())
 {
     const Camera& camera = view.camera;
+    const double margin = 30 + (scene.isStory ? cardRadius * camera.scale : 0);
     const auto place = [&](Index index, Point position) {
         const QPointF at = camera.toScreen(position);
         ScreenNode& node = nodes[index];
         node.at = {float(at.x()), float(at.y())};
         node.colour = scene.nodes[index].colour;
-        constexpr double margin = 30;
+
         node.outside = uint8_t((at.x() < -margin) | (at.x() > camera.size.width() + margin) << 1 |
                                (at.y() < -margin) << 2 | (at.y() > camera.size.height() + margin) << 3);
         node.isVisible = node.outside == 0 && scene.nodes[index].radius > 0;
@@ -20,7 +21,7 @@ Projection::Projection(const Scene& shownScene, const View& shownView)
         place(index, scene.nodes[index].at);
     for (const Index index : view.drag.nodes.nodes()) {
         if (index < nodes.size())
-            place(index, view.drag.positionOf(index));
+            place(index, placeOf(index));
     }
     for (const Index index : scene.byImportance) {
         if (nodes[index].isVisible)
@@ -39,16 +40,26 @@ Projection::Projection(const Scene& shownScene, const View& shownView)
     }
 }
 
+Point Projection::placeOf(Index node) const
+{
+    if (!view.drag.nodes.contains({Kind::Node, node}))
+        return scene.nodes[node].at;
+    // A folded group is not drawn where the node that stands in for it is.
+    return view.drag.positionOf(node) +
+           (scene.foldAt(node) ? scene.nodes[node].at - (*scene.placement)[node].position() : Point());
+}
+
 void Projection::markSelection()
 {
     const Selection selection = view.selection.liveIn(*scene.graph);
     m_hasFocus = !selection.isEmpty();
     if (!m_hasFocus)
         return;
+    // A writer has a passage selected all day.
     for (ScreenNode& node : nodes)
-        node.emphasis = Emphasis::Dimmed;
+        node.emphasis = scene.isStory ? Emphasis::Normal : Emphasis::Dimmed;
     const auto markEnds = [&](const Version& edge) {
-        nodes[edge.from].emphasis = nodes[edge.to].emphasis = Emphasis::Neighbour;
+        nodes[scene.drawnFor(edge.from)].emphasis = nodes[scene.drawnFor(edge.to)].emphasis = Emphasis::Neighbour;
     };
     if (selection.nodes().size() < scene.graph->count(Kind::Node)) {
         for (const Index node : selection.nodes())
@@ -61,7 +72,7 @@ void Projection::markSelection()
         markEnds(scene.graph->version({Kind::Edge, edge}));
     }
     for (const Index node : selection.nodes())
-        nodes[node].emphasis = Emphasis::Selected;
+        nodes[scene.drawnFor(node)].emphasis = Emphasis::Selected;
 }
 
 void Projection::markDifferences()
@@ -91,7 +102,7 @@ Emphasis Projection::emphasisOf(const SceneEdge& edge) const
         return scene.markOf(edge) == Mark::None ? Emphasis::Dimmed : Emphasis::Neighbour;
     const bool touches =
         nodes[edge.from].emphasis == Emphasis::Selected || nodes[edge.to].emphasis == Emphasis::Selected;
-    return touches ? Emphasis::Neighbour : Emphasis::Dimmed;
+    return touches ? Emphasis::Neighbour : scene.isStory ? Emphasis::Normal : Emphasis::Dimmed;
 }
 
 QColor Projection::colourOf(const ScreenNode& node) const

@@ -41,14 +41,25 @@ struct ScreenNode {
     QPointF position() const { return {at.x, at.y}; }
 };
 
+/// Of a card, half its side.
+inline double radiusOnScreen(const SceneNode& node, const Camera& camera)
+{
+    return node.isCard ? std::max(cardRadius * camera.scale, 0.8) : camera.radiusOnScreen(node.radius);
+}
+
 /// A scene's nodes as one view sees them.
 class Projection {
 public:
     Projection(const Scene& scene, const View& view);
 
-    double radius(Index node) const { return view.camera.radiusOnScreen(scene.nodes[node].radius) * m_crowding; }
+    double radius(Index node) const
+    {
+        return radiusOnScreen(scene.nodes[node], view.camera) * (scene.nodes[node].isCard ? 1 : m_crowding);
+    }
     Emphasis emphasisOf(const SceneEdge& edge) const;
     QColor colourOf(const ScreenNode& node) const;
+    /// In canvas units, with any drag.
+    Point placeOf(Index node) const;
     bool hasFocus() const { return m_hasFocus; }
 
     const Scene& scene;

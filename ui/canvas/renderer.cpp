@@ -1,4 +1,5 @@
 #include "ui/canvas/renderer.h"
+#include "ui/canvas/node_icons.h"
 
 namespace skein {
 namespace {
@@ -9,7 +10,8 @@ constexpr size_t mostBundledEdges = 300'000;
 
 /// Nothing if there are too many to draw one by one.
 template <class Accept>
-std::optional<std::vector<EdgeShape>> shapesOf(const Projection& projection, size_t most, const Accept& accept)
+std::optional<std::vector<EdgeShape>> shapesOf(const Projection& projection, size_t most, CardRouter& router,
+                                               const Accept& accept)
 {
     std::vector<SceneEdge> edges;
     for (const SceneEdge& edge : projection.scene.edges) {
@@ -21,19 +23,27 @@ std::optional<std::vector<EdgeShape>> shapesOf(const Projection& projection, siz
         if (edges.size() > mostBundledEdges)
             return std::nullopt;
     }
-    return shapeEdges(projection, edges, most);
+    return shapeEdges(projection, edges, most, router);
 }
 
-void paintNodes(QPainter& painter, const Projection& projection, std::span<const Index> nodes)
+void paintNodes(QPainter& painter, const Projection& projection, std::span<const Index> nodes, CardPainter& cards)
 {
     for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+        const SceneNode& look = projection.scene.nodes[*node];
+        if (look.isCard) {
+            cards.paint(painter, projection, *node);
+            continue;
+        }
         const ScreenNode& shown = projection.nodes[*node];
         const double radius = std::max(projection.radius(*node), shown.emphasis > Emphasis::Normal ? 2.2 : 0);
-        if (const Mark mark = projection.scene.nodes[*node].mark; mark != Mark::None)
-            paintMark(painter, projection.view.colours, shown.position(), std::max(radius, 5.0), mark);
+        if (look.mark != Mark::None)
+            paintMark(painter, projection.view.colours, shown.position(), std::max(radius, 5.0), look.mark);
         else
             paintNode(painter, projection.view.colours, shown.position(), radius, projection.colourOf(shown),
-                      projection.scene.nodes[*node].isPinned && !projection.view.isForExport);
+                      look.isPinned && look.icon == 0 && !projection.view.isForExport);
+        if (look.mark == Mark::None)
+            paintNodeIcon(painter, look.icon, shown.position(), radius,
+                          projection.scene.colour(shown.colour, projection.view.colours));
         if (shown.emphasis == Emphasis::Selected)
             paintRing(painter, projection.view.colours.accent, shown.position(), radius);
     }
@@ -45,22 +55,23 @@ Frame Renderer::render(const ScenePtr& scene, const View& view, QPainter* target
 {
     Frame frame{scene, view, {}, {}, {}, {}};
     const Projection projection(*scene, view);
+    m_router.follow(*scene);
     using Node = const ScreenNode&;
 
     std::optional<std::vector<EdgeShape>> shapes;
     bool hasPassingEdges = false;
     if (projection.visible.size() <= mostDetailedNodes) {
         if (scene->edges.size() <= mostBundledEdges)
-            shapes = shapesOf(projection, mostShapes / 3, [](const SceneEdge&, Node, Node) { return true; });
+            shapes = shapesOf(projection, mostShapes / 3, m_router, [](const SceneEdge&, Node, Node) { return true; });
         hasPassingEdges = !shapes;
         if (!shapes)
-            shapes = shapesOf(projection, mostShapes,
+            shapes = shapesOf(projection, mostShapes, m_router,
                               [](const SceneEdge&, Node from, Node to) { return from.isVisible || to.isVisible; });
     }
     frame.isOverview = !shapes;
     if (frame.isOverview && projection.hasFocus()) {
-        shapes = shapesOf(projection, mostShapes / 3, [&](const SceneEdge& edge, Node, Node) {
-            return projection.emphasisOf(edge) != Emphasis::Dimmed;
+        shapes = shapesOf(projection, mostShapes / 3, m_router, [&](const SceneEdge& edge, Node, Node) {
+            return projection.emphasisOf(edge) > Emphasis::Normal;
         });
     }
 
@@ -81,8 +92,8 @@ Frame Renderer::render(const ScenePtr& scene, const View& view, QPainter* target
         order.begin(), order.end(), [&](Index node) { return projection.nodes[node].emphasis != Emphasis::Dimmed; });
     std::stable_partition(order.begin(), unlit,
                           [&](Index node) { return projection.nodes[node].emphasis == Emphasis::Selected; });
-    size_t inFull = std::min(order.size(), mostDetailedNodes);
-    if (frame.isOverview) {
+    size_t inFull = std::min(order.size(), scene->isStory ? 8 * mostDetailedNodes : mostDetailedNodes);
+    if (frame.isOverview && !scene->isStory) {
         inFull = size_t(std::find_if(order.begin(), order.begin() + ptrdiff_t(inFull),
                                      [&](Index node) {
                                          const Emphasis emphasis = projection.nodes[node].emphasis;
@@ -95,8 +106,8 @@ Frame Renderer::render(const ScenePtr& scene, const View& view, QPainter* target
         paintDots(frame.image, projection, std::span(order).subspan(inFull));
 
     frame.image.setDevicePixelRatio(view.pixelRatio);
-    const std::vector<GroupBox> groups = placeGroups(projection);
-    frame.labels = placeLabels(projection, frame.edges, groups, frame.isOverview);
+    frame.groups = placeGroups(projection);
+    frame.labels = placeLabels(projection, frame.edges, frame.groups, frame.isOverview);
     frame.picker = NodePicker(projection);
     std::optional<QPainter> own;
     QPainter& painter = target ? *target : own.emplace(&frame.image);
@@ -104,8 +115,8 @@ Frame Renderer::render(const ScenePtr& scene, const View& view, QPainter* target
         painter.drawImage(view.camera.viewport(), frame.image);
     painter.setRenderHint(QPainter::Antialiasing);
     paintEdges(painter, projection, frame.edges);
-    paintGroups(painter, view, groups);
-    paintNodes(painter, projection, std::span(order).first(inFull));
+    paintGroups(painter, view, frame.groups);
+    paintNodes(painter, projection, std::span(order).first(inFull), m_cards);
     paintLabels(painter, view, frame.labels);
     own.reset();
     return frame;
@@ -140,11 +151,15 @@ void paintMark(QPainter& painter, const CanvasColours& colours, QPointF centre, 
     painter.drawPolygon(outline.translated(centre));
 }
 
-void paintRing(QPainter& painter, const QColor& colour, QPointF centre, double radius)
+void paintRing(QPainter& painter, const QColor& colour, QPointF centre, double radius, bool isSquare)
 {
     painter.setPen(QPen(colour, 2));
     painter.setBrush(Qt::NoBrush);
-    painter.drawEllipse(centre, radius + 3, radius + 3);
+    const QPointF corner(radius + 2, radius + 2);
+    if (isSquare)
+        painter.drawRoundedRect({centre - corner, centre + corner}, radius / 8, radius / 8);
+    else
+        painter.drawEllipse(centre, radius + 3, radius + 3);
 }
 
 } // namespace skein

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/canvas/cards.h"
 #include "ui/canvas/density_layer.h"
 #include "ui/canvas/frame.h"
 
@@ -14,12 +15,14 @@ public:
 
 private:
     DensityLayer m_density;
+    CardRouter m_router;
+    CardPainter m_cards;
 };
 
 void paintNode(QPainter& painter, const CanvasColours& colours, QPointF centre, double radius, const QColor& fill,
                bool isPinned);
 /// A plus for what was added, a cross for what was removed, and a diamond for what was changed.
 void paintMark(QPainter& painter, const CanvasColours& colours, QPointF centre, double radius, Mark mark);
-void paintRing(QPainter& painter, const QColor& colour, QPointF centre, double radius);
+void paintRing(QPainter& painter, const QColor& colour, QPointF centre, double radius, bool isSquare = false);
 
 } // namespace skein

@@ -3,6 +3,7 @@
 #include "model/history/diff.h"
 #include "model/layout/placement.h"
 #include "model/selection.h"
+#include "model/story/story.h"
 #include "model/view_style.h"
 #include "ui/canvas/canvas_colours.h"
 
@@ -16,6 +17,8 @@ struct SceneNode {
     uint8_t colour = CanvasColours::neutral;
     bool isPinned = false;
     Mark mark = Mark::None;
+    uint8_t icon = 0; // a position in nodeIcons()
+    bool isCard = false;
 };
 
 struct SceneEdge {
@@ -29,14 +32,20 @@ struct LegendEntry {
     QString name;
     size_t count;
     Mark mark = Mark::None;
+    uint8_t icon = 0;
+    bool isLine = false;
 };
 
 struct SceneGroup {
+    Uuid id;
     QString name;
     std::vector<Index> nodes; // without those of the groups inside it
     std::optional<size_t> parent;
     std::optional<QRgb> colour;
     Box emptyBox = {}; // where a group that never had members lies
+    bool isFolded = false;
+    Index standIn = noIndex; // the one node that is drawn for it, if it is folded and no group around it is
+    size_t foldedCount = 0;
 };
 
 /// Everything that a picture of the graph is made from, packed for drawing, whatever the zoom or the medium.
@@ -50,18 +59,31 @@ struct Scene {
     std::vector<SceneNode> nodes;    // by node index
     std::vector<Index> byImportance; // the shown nodes, best connected first
     std::vector<SceneEdge> edges;
-    std::vector<SceneGroup> groups;               // outer ones first
-    std::vector<QRgb> ownColours;                 // from files; their numbers follow CanvasColours::neutral
+    std::vector<SceneGroup> groups; // outer ones first
+    std::vector<Index> groupOf;     // by node index; empty if there are no groups
+    std::vector<Index> standIns;    // the same for what is drawn in a node's place; empty if nothing is folded
+    std::vector<QRgb> ownColours;   // from files; their numbers follow CanvasColours::neutral
     absl::flat_hash_map<Index, QRgb> edgeColours; // by edge index
     Box bounds;
+    bool isStory = false;
+    StoryPtr story; // null unless it is one
     QString legendTitle;
     ViewStyle::Colouring colouring = ViewStyle::Colouring::Automatic; // as it was settled
     std::vector<LegendEntry> legend;
     QString legendNote;
 
-    static std::shared_ptr<const Scene> of(SnapshotPtr graph, PlacementPtr placement, DiffPtr diff = {});
-    /// The part alone, in the same colours and sizes. It must have the ends of its edges.
-    std::shared_ptr<const Scene> restrictedTo(const Selection& part) const;
+    /// With a `part`, which must have the ends of its edges, that alone, in the colours and sizes that it has in the
+    /// whole.
+    static std::shared_ptr<const Scene> of(SnapshotPtr graph, PlacementPtr placement, DiffPtr diff = {},
+                                           const std::optional<Selection>& part = {}, const Scene* earlier = nullptr);
+
+    Index drawnFor(Index node) const { return node < standIns.size() ? standIns[node] : node; }
+    /// The group that the node is drawn for, if any.
+    const SceneGroup* foldAt(Index node) const;
+    /// Also those of the groups inside it.
+    Selection membersOf(const SceneGroup& group) const;
+    /// A node's name, or that of the group that it is drawn for.
+    QString captionOf(Index node) const;
     size_t colourCount() const { return CanvasColours::neutral + 1 + ownColours.size(); }
     QColor colour(size_t number, const CanvasColours& theme) const
     {

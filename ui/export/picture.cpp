@@ -27,11 +27,11 @@ bool hasExtension(const QString& path, const char* extension)
 } // namespace
 
 Picture::Picture(const PictureRequest& request)
-    : m_scene(Scene::of(request.redaction.masked(request.graph), request.placement, request.diff)),
+    : m_scene(Scene::of(request.redaction.masked(request.graph), request.placement, request.diff,
+                        request.part ? std::optional(withEdgesAndEnds(*request.graph, *request.part)) : std::nullopt)),
       m_view(request.view), m_title(onOneLine(request.title).trimmed())
 {
-    if (request.part)
-        m_scene = m_scene->restrictedTo(withEdgesAndEnds(*m_scene->graph, *request.part));
+
     if (!request.hasLegend) {
         auto bare = std::make_shared<Scene>(*m_scene);
         bare->legend.clear();

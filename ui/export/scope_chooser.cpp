@@ -29,8 +29,10 @@ Excerpt Outlook::excerpt(Scope scope, const Redaction& redaction) const
     if (!frame->scene->diff)
         excerpt = {frame->scene->graph, redaction, {}, frame->scene->placement};
     std::vector<Index> nodes;
-    for (const Index node : frame->scene->byImportance) {
-        if (view.camera.viewport().contains(view.camera.toScreen(frame->scene->nodes[node].at)))
+    const Scene& scene = *frame->scene;
+    for (Index node = 0; node < scene.nodes.size(); ++node) {
+        if (const SceneNode& drawn = scene.nodes[scene.drawnFor(node)];
+            drawn.radius > 0 && view.camera.viewport().contains(view.camera.toScreen(drawn.at)))
             nodes.push_back(node);
     }
     excerpt.part = Selection(std::move(nodes), {});

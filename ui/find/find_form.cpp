@@ -86,11 +86,8 @@ QComboBox* FindForm::choice(const char* name, const QString& accessibleName, con
 
 void FindForm::addCondition()
 {
-    const ConditionRow row{
-        choice("findKey", tr("Property"), {tr("Choose a property…")}),
-        choice("findTest", tr("Test"),
-               {tr("is"), tr("is not"), tr("contains"), tr("at least"), tr("at most"), tr("is set"), tr("is missing")}),
-        new QLineEdit};
+    const ConditionRow row{choice("findKey", tr("Property"), {tr("Choose a property…")}),
+                           choice("findTest", tr("Test"), Condition::testNames()), new QLineEdit};
     row.text->setObjectName("findValue");
     row.text->setAccessibleName(tr("Value"));
     row.test->setMinimumContentsLength(5);

@@ -4,6 +4,7 @@
 #include "storage/wording.h"
 #include "ui/views/filter_panel.h"
 #include "ui/views/notes_panel.h"
+#include "ui/views/rules_dialog.h"
 #include "ui/views/time_bar.h"
 #include "ui/views/widen_dialog.h"
 
@@ -153,6 +154,12 @@ void addViewActions(QWidget& window, ActionRegistry& actions, DockSet& docks, Do
 {
     addTabActions(window, actions, docks, document);
     addNarrowingActions(window, actions, document, timeBar);
+    actions.add({.id = "style.rules",
+                 .text = QObject::tr("Style &Rules…"),
+                 .menu = "view/40",
+                 .icon = "brush",
+                 .enabled = [&] { return document.isOpen(); },
+                 .run = [&] { openDialog(new RulesDialog(window, document)); }});
     docks.add({"filters",
                QObject::tr("Fi&lter"),
                "bars",
