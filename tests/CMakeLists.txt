@@ -4,7 +4,7 @@ skein_sources(support_files ${CMAKE_CURRENT_SOURCE_DIR}/support)
 add_library(skein_test_support STATIC ${support_files})
 target_include_directories(skein_test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(skein_test_support PUBLIC skein_model Qt6::Test)
-target_compile_definitions(skein_test_support PRIVATE SKEIN_SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared")
+target_compile_definitions(skein_test_support PRIVATE SKEIN_PROJECT="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(skein_test_support PRIVATE ${SKEIN_CORE_HEADERS} <QTest>)
 
 # One program for a folder of tests, and one CTest entry for each file in it.

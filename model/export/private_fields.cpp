@@ -2,6 +2,7 @@
 
 #include "model/display_text.h"
 #include "model/duplicates/merging.h"
+#include "model/views/style_rules.h"
 #include "storage/exchange/graphs/conventions.h"
 #include "storage/exchange/provenance.h"
 #include "storage/graph/graph_builder.h"
@@ -164,6 +165,14 @@ SnapshotPtr Redaction::masked(const SnapshotPtr& graph) const
             builder.add({change, stamp.time, stamp.counter, {}, {}});
         });
     }
+    // The legend spells out a rule.
+    ChangeSet rules;
+    for (const StyleRule& rule : StyleRule::allOf(*graph)) {
+        if (std::ranges::any_of(rule.filter.conditions, [this](const Condition& one) { return isPrivate(one.key); }))
+            rule.removeFrom(rules);
+    }
+    for (const Change& change : rules.changes())
+        builder.add({change, stamp.time, stamp.counter, {}, {}});
     return builder.snapshot();
 }
 

@@ -68,8 +68,9 @@ std::optional<EndColumns> likelyEnds(const TableSample& sample)
         return std::nullopt;
     if (const auto ends = sample.header.namedEnds())
         return ends;
-    const auto from = sample.called({"payer", "sender", "caller", "originator"});
-    const auto to = sample.called({"payee", "recipient", "receiver", "called", "callee", "beneficiary"});
+    const auto from = sample.called({"payer", "sender", "caller", "originator", "donor", "contributor"});
+    const auto to = sample.called(
+        {"payee", "recipient", "receiver", "called", "callee", "beneficiary", "donee", "party", "candidate"});
     if (!from || !to)
         return std::nullopt;
     return std::max(*from, *to) == 1 ? EndColumns(0, 1) : EndColumns(*from, *to);

@@ -21,14 +21,6 @@ class ExportTest : public QObject {
         auto& formats = bench.find<QComboBox>("exportFormat");
         formats.setCurrentIndex(formats.findData(id));
     }
-    /// Finishes the open export dialog and gives the file's bytes.
-    static QByteArray exported(const Workbench& bench, const QString& name)
-    {
-        bench.press("Export…");
-        bench.chooseFile("saveDialog", name);
-        return QTest::qWaitFor([&] { return QFile::exists(bench.box.path(name)); }) ? bench.box.read(name)
-                                                                                    : QByteArray();
-    }
     static void openImported(Workbench& bench, const char* file)
     {
         bench.box.copy(sharedPath("inputs"), "inputs");
@@ -50,7 +42,7 @@ private slots:
         QTRY_COMPARE(bench.find<QLabel>("exportSummary").text(), "2 nodes and 1 edge");
         QVERIFY(!bench.find<QLabel>("exportPreview").pixmap().isNull());
         bench.find<QLineEdit>("exportTitle").setText("Two & more");
-        const QByteArray picture = exported(bench, "part.svg");
+        const QByteArray picture = bench.exported("part.svg");
         QVERIFY(picture.contains(">ada<") && picture.contains(">Two &amp; more<") && !picture.contains("cyrus"));
 
         bench.trigger("select.none");
@@ -62,7 +54,7 @@ private slots:
         QTRY_COMPARE(bench.find<QLabel>("exportSummary").text(), "4 nodes and 3 edges");
         QVERIFY(!bench.find("scopeSelection").isEnabled());
         bench.press("What is in view");
-        const QByteArray file = exported(bench, "view.graphml");
+        const QByteArray file = bench.exported("view.graphml");
         QVERIFY(file.contains("dina") && !file.contains("cyrus"));
     }
 
@@ -79,11 +71,11 @@ private slots:
 
         bench.trigger("file.export");
         chooseFormat(bench, "nodes-csv");
-        const QByteArray table = exported(bench, "without.csv");
+        const QByteArray table = bench.exported("without.csv");
         QVERIFY(table.contains("ada") && !table.contains("SECRET"));
         bench.trigger("file.export");
         bench.find<QTreeWidget>("privateTicks").topLevelItem(0)->setCheckState(0, Qt::Checked);
-        QVERIFY(exported(bench, "with.csv").contains("SECRET Street"));
+        QVERIFY(bench.exported("with.csv").contains("SECRET Street"));
 
         bench.trigger("file.share");
         QTRY_COMPARE(bench.find<QLabel>("copySummary").text(), "The copy holds 2 nodes and 1 edge");

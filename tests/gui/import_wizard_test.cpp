@@ -12,13 +12,6 @@ namespace skein::test {
 class ImportWizardTest : public QObject {
     Q_OBJECT
 
-    static void choose(const Workbench& bench, const char* name, const QString& text)
-    {
-        auto& box = bench.find<QComboBox>(name);
-        QTRY_VERIFY(box.findText(text, Qt::MatchStartsWith) >= 0);
-        box.setCurrentIndex(box.findText(text, Qt::MatchStartsWith));
-        emit box.activated(box.currentIndex());
-    }
     static void start(Workbench& bench, const QString& file, const QByteArray& text)
     {
         bench.box.write(file, text);
@@ -35,9 +28,9 @@ private slots:
         QTRY_COMPARE(textOf(bench, "sketchCaption"), "The first rows make 3 nodes and 2 edges");
         QVERIFY(bench.rows("importPreview").contains("Bo|Hale|Lex|Malta"));
         bench.press("Add an Edge");
-        choose(bench, "from1", "Firm");
-        choose(bench, "role3", "Property of Firm");
-        choose(bench, "role3", "Label of Firm");
+        bench.choose("from1", "Firm");
+        bench.choose("role3", "Property of Firm");
+        bench.choose("role3", "Label of Firm");
         QTest::keyClicks(&bench.find("label0"), "Person");
         QTRY_COMPARE(textOf(bench, "sketchCaption"), "The first rows make 4 nodes and 4 edges");
         bench.press("Save Mapping…");
@@ -64,7 +57,7 @@ private slots:
         start(bench, "old.csv", "Source;Target;Day\nZo\xeb;Bo;01/02/2024\n");
         QTRY_VERIFY(bench.dialogText("importDialog").contains("what does “01/02/2024” on line 2 mean?"));
         QCOMPARE(bench.find<QComboBox>("answers").currentText(), "Zoë (Western European)");
-        choose(bench, "answers", "Zoл");
+        bench.choose("answers", "Zoл");
         QTRY_VERIFY(bench.rows("importPreview").last().startsWith("Zoл"));
         QVERIFY(!canGoOn(bench));
         bench.press("2 January 2024");

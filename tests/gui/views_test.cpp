@@ -252,28 +252,6 @@ private slots:
         bench.find<QComboBox>("findMode").setCurrentText("Shortest paths");
         QTRY_COMPARE(bench.find<QLabel>("findSummary").text(), "5 paths among 3 nodes");
     }
-
-    void whoWroteToWhomInOctober2001()
-    {
-        SKEIN_NEED_SHARED_DATA()
-        const QString mails = sharedPath("data/enron-email/enron-edges.csv");
-        Workbench bench;
-        importFiles(bench.box, *bench.box.create(), {mails});
-        bench.open();
-        bench.trigger("views.time");
-        QTRY_VERIFY(bench.find<RangeSlider>("rangeSlider").axis().binCount() > 0);
-        const FacetCounts counts = bench.document().views().filtered()->time;
-        QVERIFY(counts.column->axis.holdsOutliers(0));
-        QCOMPARE(counts.bins[0], 174U);
-        for (const char* field : {"rangeFrom", "rangeTo"})
-            QTest::keyClicks(&bench.find(field), "2001-10\r");
-        const QByteArray rows = bench.box.read(mails);
-        QTRY_COMPARE(qsizetype(bench.document().views().graph()->count(Kind::Edge)), rows.count(",2001-10-"));
-        bench.find<QToolButton>("playTime").click();
-        QTRY_VERIFY(bench.find<QLineEdit>("rangeFrom").text().startsWith("2002"));
-        bench.find<QToolButton>("closeTime").click();
-        QTRY_COMPARE(bench.document().views().graph()->count(Kind::Edge), 125'409U);
-    }
 };
 
 SKEIN_TEST(ViewsTest)

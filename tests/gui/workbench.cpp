@@ -4,6 +4,7 @@
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
+#include <QComboBox>
 #include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
@@ -208,6 +209,23 @@ QString Workbench::dialogText(const char* name) const
 void Workbench::showTab(const char* tabs, int index) const
 {
     find<QTabWidget>(tabs).setCurrentIndex(index);
+}
+
+void Workbench::choose(const char* name, const QString& text) const
+{
+    auto& choices = find<QComboBox>(name);
+    QTRY_VERIFY(choices.findText(text, Qt::MatchStartsWith) >= 0);
+    choices.setCurrentIndex(choices.findText(text, Qt::MatchStartsWith));
+    emit choices.activated(choices.currentIndex());
+}
+
+QByteArray Workbench::exported(const QString& name, const char* format) const
+{
+    if (auto& formats = find<QComboBox>("exportFormat"); format)
+        formats.setCurrentIndex(formats.findData(format));
+    press("Export…");
+    chooseFile("saveDialog", name);
+    return QTest::qWaitFor([&] { return QFile::exists(box.path(name)); }, 20'000) ? box.read(name) : QByteArray();
 }
 
 } // namespace skein::test

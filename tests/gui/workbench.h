@@ -33,6 +33,10 @@ public:
     void press(const QString& text) const;
     /// Answers the file dialog of that name with a path in the sandbox.
     void chooseFile(const char* dialogName, const QString& path) const;
+    /// Picks the first item of a list box that starts so.
+    void choose(const char* name, const QString& text) const;
+    /// Finishes the open export dialog and gives the file's bytes.
+    QByteArray exported(const QString& name, const char* format = nullptr) const;
     QString banner(const QString& topic) const;
     /// Every row of a list or table, with its cells joined by bars.
     QStringList rows(const char* name) const;

@@ -164,9 +164,16 @@ QStringList noticeCodes(const Store& store)
     return codes;
 }
 
+QString projectPath(const QString& relative)
+{
+    return QStringLiteral(SKEIN_PROJECT "/") + relative;
+}
+
 QString sharedPath(const QString& relative)
 {
-    return QDir::cleanPath(QStringLiteral(SKEIN_SHARED_DATA "/") + relative);
+    return QDir::cleanPath(QStringLiteral(SKEIN_PROJECT "/../shared"
+                                                        "/") +
+                           relative);
 }
 
 } // namespace skein::test

@@ -57,6 +57,7 @@ QString ids(const Snapshot& graph, Kind kind = Kind::Node);
 QString valueOf(const Snapshot& graph, const char* node, const char* key);
 QStringList noticeCodes(const Store& store);
 
+QString projectPath(const QString& relative);
 QString sharedPath(const QString& relative);
 
 #define SKEIN_NEED_SHARED_DATA()                                                                                       \

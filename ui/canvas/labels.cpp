@@ -122,9 +122,9 @@ public:
         const QFontMetricsF metrics(labelFont(m_projection.view.font, Kind::Edge, Emphasis::Normal));
         for (auto shape = edges.rbegin(); shape != edges.rend() && shape->emphasis >= least; ++shape) {
             const Version& edge = m_projection.scene.versionOf(shape->edge);
-            const auto isCard = [&](Index node) { return m_projection.scene.nodes[node].isCard; };
-            if (isCard(shape->edge.from) && isCard(shape->edge.to) && edge.type() == plainEdgeType() &&
-                shape->count <= 2)
+            // The plain type says nothing, and a link there and back shows by its arrowheads.
+            const size_t mostUnnamed = m_projection.scene.isStory ? 2 : 1;
+            if (edge.type() == plainEdgeType() && shape->count <= mostUnnamed && shape->total.isEmpty())
                 continue;
             const QString text =
                 !shape->total.isEmpty()

@@ -29,7 +29,7 @@ QRectF legendArea(const Scene& scene, const View& view)
     for (const LegendEntry& entry : scene.legend)
         width = std::max(width, metrics.horizontalAdvance(entry.name + groupedNumber(entry.count)) + 36);
     const double rows = double(scene.legend.size()) + (scene.legendNote.isEmpty() ? 1 : 2);
-    const QSizeF size(std::ceil(std::min(width, 210.0)) + 2 * legendPadding, rows * legendRow + 2 * legendPadding - 4);
+    const QSizeF size(std::ceil(std::min(width, 260.0)) + 2 * legendPadding, rows * legendRow + 2 * legendPadding - 4);
     if (scene.legend.empty() || size.height() > view.camera.size.height() * 0.7 ||
         size.width() > view.camera.size.width() / 2)
         return {};

@@ -33,7 +33,7 @@ void applyStyleRules(Scene& scene)
                 node.radius = std::clamp(node.radius * float(rule.scale), 4.0F, 1.2F * largestNodeRadius);
             ++entry.count;
         }
-        // Nor does the legend then tell of a private value that a rule names.
+
         if (entry.count > 0)
             entries.push_back(entry);
     }
