@@ -31,7 +31,7 @@ struct NameParts {
     QStringList words;               // sorted
     QString joined;                  // in their own order, without spaces
     QString dropped;                 // the titles and suffixes
-    std::vector<uint32_t> uses = {}; // how many names of the graph have each word
+    std::vector<uint32_t> uses = {}; // how many different names of the graph have each word
 
     static NameParts of(std::string_view name);
     /// Names worth comparing share one of these. Very many names may share a weak one by chance.

@@ -109,8 +109,10 @@ private:
                  return std::tie(names[one].words, m_graph.uuid({Kind::Node, nodes[one]}));
              })) {
             m_nodes.push_back(nodes[at]);
-            for (const QString& word : m_names.emplace_back(std::move(names[at])).words)
-                ++uses[word];
+            // Many spellings of one firm do not make its name a common one.
+            const bool isNew = m_names.empty() || m_names.back().words != names[at].words;
+            for (const QString& word : std::as_const(m_names.emplace_back(std::move(names[at])).words))
+                uses[word] += isNew;
         }
         for (NameParts& name : m_names) {
             for (const QString& word : std::as_const(name.words))

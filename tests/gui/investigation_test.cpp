@@ -3,8 +3,11 @@
 #include "ui/views/range_slider.h"
 
 #include <QComboBox>
+#include <QLabel>
 #include <QLineEdit>
 #include <QTabBar>
+#include <QToolButton>
+#include <QTreeWidget>
 
 namespace skein::test {
 

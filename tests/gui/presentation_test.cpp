@@ -56,7 +56,7 @@ private slots:
         const auto look = [&](const char* id) { return scene(bench).nodes[bench.graph().find(Kind::Node, id).index]; };
         QVERIFY(look("ada").icon == iconNamed("person") && look("hale").icon == iconNamed("building"));
         bench.trigger("style.rules");
-        bench.press("&Add a Rule…");
+        bench.press("Add a Rule…");
         bench.choose("ruleSort", "Person");
         bench.choose("ruleProperty", "home");
         bench.choose("ruleTest", "is not");
@@ -64,7 +64,7 @@ private slots:
         bench.choose("ruleColour", "Red");
         bench.choose("ruleIcon", "Star");
         bench.press("Save");
-        bench.press("&Add a Rule…");
+        bench.press("Add a Rule…");
         bench.choose("ruleSort", "OWNS");
         bench.choose("ruleColour", "Teal");
         bench.press("Save");
@@ -72,7 +72,7 @@ private slots:
         QVERIFY(look("ada").icon == iconNamed("star") && look("ada").colour != look("bo").colour);
         QVERIFY(bench.canvas().frame()->edges.at(0).colour == 0xff0e9aa7);
         QTRY_COMPARE(bench.rows("styleRules").size(), 2);
-        bench.press("&Remove");
+        bench.press("Remove");
         bench.press("Close");
         QCOMPARE(legend(bench), "Company:1|Person:1|Person, home is not ash row:1");
 
