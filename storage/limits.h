@@ -11,6 +11,8 @@ constexpr int xmlDepth = 256;
 constexpr size_t canvasBytes = size_t(60) << 20;
 constexpr size_t documentBytes = size_t(16) << 20;
 constexpr size_t inputFileBytes = size_t(8) << 30;
+constexpr size_t storyBytes = size_t(1) << 30;
+constexpr size_t storyFolderEntries = 200'000;
 constexpr size_t tableColumns = 16384;
 constexpr size_t zipMemberBytes = size_t(2) << 30;
 /// How many times its packed size a zip member of more than documentBytes may be.

@@ -1,8 +1,10 @@
 #include "app/cli/command_line.h"
+#include "app/cli/story_exchange.h"
 #include "model/export/exporting.h"
 #include "model/find/element_filter.h"
 #include "model/layout_keeper.h"
 #include "storage/wording.h"
+#include <QFileInfo>
 
 namespace skein::cli {
 
@@ -19,6 +21,7 @@ struct ExcerptArguments {
     std::vector<std::string> included;
     bool withSources = false;
     bool previews = false;
+    bool allowsConflicts = false;
 };
 
 void describeExcerpt(Command& command, ExcerptArguments& arguments)
@@ -80,16 +83,28 @@ void describeExport(Command& command, ExcerptArguments& arguments)
     std::vector<std::string> formats;
     for (const ExportFormat& format : ExportFormat::all())
         formats.emplace_back(format.id);
+    for (const StoryFormat& format : StoryFormat::all())
+        formats.emplace_back(format.id);
     command.required("STORE", arguments.store, "The store")
         .required("FILE", arguments.target, "The file to write; its extension chooses the format")
         .optional("--format", arguments.format, "The format, whatever the extension", formats)
-        .flag("--sources", arguments.withSources, "Include the file, row and time that each element was imported from");
+        .flag("--sources", arguments.withSources, "Include the file, row and time that each element was imported from")
+        .flag("--allow-conflicts", arguments.allowsConflicts, "Write a story although conflicts remain in it");
     describeExcerpt(command, arguments);
 }
 
 Status runExport(CommandLine& commands, const ExcerptArguments& arguments)
 {
     const QString path = toQString(arguments.target);
+    const bool isFolder = arguments.format.empty() && (path.endsWith(u'/') || QFileInfo(path).isDir());
+    if (const StoryFormat* story = StoryFormat::of(path, isFolder ? "yarn-project" : arguments.format)) {
+        if (!arguments.nodes.empty())
+            return Error{ErrorCode::BadInput,
+                         QObject::tr("A story’s export holds every passage, so leave out --node.")};
+        SKEIN_LET(store, commands.open(arguments.store));
+        SKEIN_LET(excerpt, excerptOf(commands, *store, arguments, false));
+        return exportStory(commands, *store, excerpt.graph, excerpt.redaction, *story, path, arguments.allowsConflicts);
+    }
     SKEIN_LET(format, ExportFormat::of(path, arguments.format));
     SKEIN_LET(store, commands.open(arguments.store));
     SKEIN_LET(excerpt, excerptOf(commands, *store, arguments, format->positions != ExportFormat::Positions::None));
@@ -192,7 +207,8 @@ Status runPrivate(CommandLine& commands, const PrivateArguments& arguments)
 
 void addExportCommands(CommandLine& commands)
 {
-    commands.add("export", "Write the graph, or part of it, as a table or a graph file", describeExport, runExport);
+    commands.add("export", "Write the graph, or part of it, as a table, a graph file or a story", describeExport,
+                 runExport);
     commands.add("share", "Write a copy without history, authors, sources or private fields", describeShare, runShare);
     commands.add("private", "List or change the fields that exports leave out", describePrivate, runPrivate);
 }

@@ -1,12 +1,11 @@
 #include "app/cli/command_line.h"
 
+#include "app/cli/story_exchange.h"
 #include "model/importing.h"
 #include "storage/exchange/mapping_file.h"
 #include "storage/exchange/text_file.h"
 #include "storage/graph/graph_builder.h"
 #include "storage/wording.h"
-
-#include <QDir>
 
 namespace skein::cli {
 namespace {
@@ -29,11 +28,14 @@ struct ImportArguments {
     bool addsOnlyNew = false;
     bool joinsIds = false;
     bool isDryRun = false;
+    StoryImportArguments story;
 };
 
 void describeImport(Command& command, ImportArguments& arguments)
 {
-    command.required("FILE", arguments.files, "Tables (CSV, TSV, xlsx) and graph files")
+    command
+        .required("FILE", arguments.files,
+                  "Tables (CSV, TSV, xlsx) and graph files, or one story: Twee, Twine HTML, Yarn, or their folder")
         .required("--into", arguments.store, "The store; a new folder if it is missing")
         .optional("--from", arguments.from, "The column, by name or number, that edges start from")
         .optional("--to", arguments.to, "The column that they lead to")
@@ -51,6 +53,7 @@ void describeImport(Command& command, ImportArguments& arguments)
         .flag("--same-ids", arguments.joinsIds, "Take a clashing id to be the same node under another name")
         .flag("--dry-run", arguments.isDryRun, "Say what would happen, and leave the store alone")
         .optional("--by", arguments.author, "The author's name");
+    arguments.story.describe(command);
 }
 
 Error withEncodingAdvice(Error error)
@@ -79,11 +82,9 @@ Status keepOnlySheet(std::vector<Sheet>& sheets, const QString& name)
     return {};
 }
 
-Result<std::vector<ImportedGraph>> readFiles(const ImportArguments& arguments, ProgressSpan progress)
+Result<std::vector<ImportedGraph>> readFiles(const QStringList& paths, const ImportArguments& arguments,
+                                             ProgressSpan progress)
 {
-    QStringList paths;
-    for (const std::string& file : arguments.files)
-        paths << toQString(file);
     const MappingHints hints{toQString(arguments.from), toQString(arguments.to),
                              arguments.header.empty() ? std::nullopt : std::optional(arguments.header == "yes")};
     if (!arguments.mapping.empty() && !(arguments.from + arguments.to + arguments.header).empty())
@@ -155,9 +156,15 @@ void tellBeforehand(const ImportReport& report, const ImportArguments& arguments
 
 Status runImport(CommandLine& commands, const ImportArguments& arguments)
 {
+    QStringList paths;
+    for (const std::string& file : arguments.files)
+        paths << toQString(file);
+    const ImportTarget target{arguments.store, arguments.author, arguments.updates, arguments.isDryRun};
+    if (namesStory(paths))
+        return importStory(commands, paths, arguments.story, target);
     using enum ImportChoices::Overlap;
     const ImportChoices choices{arguments.updates ? Update : arguments.addsOnlyNew ? AddNew : Add, arguments.joinsIds};
-    SKEIN_LET(files, readFiles(arguments, commands.progress()));
+    SKEIN_LET(files, readFiles(paths, arguments, commands.progress()));
     ImportReport report;
     const Edit edit = [&](const Snapshot& graph) -> Result<ChangeSet> {
         // Let go of the files now, since writing takes as much memory again.
@@ -168,15 +175,12 @@ Status runImport(CommandLine& commands, const ImportArguments& arguments)
             SKEIN_TRY(report.saveRejected(toQString(arguments.rejected)));
         return std::move(plan.changes);
     };
-    const QString target = toQString(arguments.store);
-    const bool isMissing =
-        !QFileInfo::exists(target) ||
-        (QFileInfo(target).isDir() && QDir(target).isEmpty(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot));
+    SKEIN_LET(store, target.open(commands));
     if (arguments.isDryRun) {
-        SKEIN_LET(store, isMissing ? nullptr : commands.openQuietly(arguments.store));
+
         SKEIN_TRY(edit(*(store ? store->snapshot() : GraphBuilder().snapshot())));
     } else {
-        SKEIN_LET(store, isMissing ? commands.create(arguments.store, {}) : commands.open(arguments.store));
+
         SKEIN_TRY(commands.write(*store, QObject::tr("Import"), edit, arguments.author));
     }
     if (commands.wantsJson())
@@ -192,7 +196,7 @@ Status runImport(CommandLine& commands, const ImportArguments& arguments)
 
 void addImportCommand(CommandLine& commands)
 {
-    commands.add("import", "Add tables and graph files to a store", describeImport, runImport);
+    commands.add("import", "Add tables, graph files or a story to a store", describeImport, runImport);
 }
 
 } // namespace skein::cli

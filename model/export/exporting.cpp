@@ -2,6 +2,7 @@
 
 #include "model/display_text.h"
 #include "model/new_store.h"
+#include "model/story/story_export.h"
 #include "storage/exchange/graphs/writers.h"
 #include "storage/exchange/table_export.h"
 
@@ -72,6 +73,8 @@ Result<const ExportFormat*> ExportFormat::of(const QString& path, std::string_vi
         if (id.empty() ? path.endsWith(extensions.last(), Qt::CaseInsensitive) : id == format.id)
             return &format;
     }
+    for (const StoryFormat& format : StoryFormat::all())
+        extensions << u'.' + QString::fromLatin1(format.extension);
     extensions.removeDuplicates();
     return Error{ErrorCode::Unsupported,
                  QObject::tr("The name must end in one of %1. Pictures are made by “skein STORE --export FILE”.")
@@ -79,12 +82,18 @@ Result<const ExportFormat*> ExportFormat::of(const QString& path, std::string_vi
                  path};
 }
 
-Result<ExportReport> exportGraph(Excerpt excerpt, const ExportFormat& format, const StoreInfo& store,
-                                 const QString& path, ProgressSpan progress)
+Status checkExportPlace(const StoreInfo& store, const QString& path)
 {
     if (wouldHarm(store, path))
         return Error{ErrorCode::Unsupported,
                      QObject::tr("That would write among the graph’s own files. Choose another place."), path};
+    return {};
+}
+
+Result<ExportReport> exportGraph(Excerpt excerpt, const ExportFormat& format, const StoreInfo& store,
+                                 const QString& path, ProgressSpan progress)
+{
+    SKEIN_TRY(checkExportPlace(store, path));
     if (format.positions == Needed) {
         SKEIN_LET(placement, layOut(*excerpt.graph, excerpt.placement ? *excerpt.placement : Placement(),
                                     {.withCommunities = false}, progress.part(0, 0.1)));

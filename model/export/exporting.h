@@ -29,6 +29,9 @@ struct ExportReport {
     QStringList warnings;
 };
 
+/// Fails if writing there would harm the store.
+Status checkExportPlace(const StoreInfo& store, const QString& path);
+
 /// An existing file is replaced only by a whole new one, and never one of the store's own.
 Result<ExportReport> exportGraph(Excerpt excerpt, const ExportFormat& format, const StoreInfo& store,
                                  const QString& path, ProgressSpan progress = {});

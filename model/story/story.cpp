@@ -65,12 +65,6 @@ Story::Passage describePassage(Index node, ContentView content, Dialect dialect)
 
 } // namespace
 
-Name keys::when()
-{
-    static const Name key("when");
-    return key;
-}
-
 std::string_view passageName(ContentView content)
 {
     return content.find(keys::name()).value_or(ValueView()).text();

@@ -1,16 +1,11 @@
 #pragma once
 
 #include "storage/exchange/story/links.h"
-#include "storage/exchange/story/passage.h"
+#include "storage/exchange/story/story_source.h"
 
 #include <absl/container/flat_hash_map.h>
 
 namespace skein {
-
-namespace keys {
-/// A Yarn node's "when:" headers, as a text or a list of texts. They make it one of a group that shares its name.
-Name when();
-} // namespace keys
 
 std::string_view passageName(ContentView content);
 /// A script or a style sheet, whose brackets are no links.

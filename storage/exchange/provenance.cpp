@@ -19,10 +19,23 @@ const ProvenanceKeys& provenanceKeys()
 
 } // namespace
 
+Name keys::spelledHeader()
+{
+    static const Name key("$header");
+    return key;
+}
+
+Name keys::spelledBody()
+{
+    static const Name key("$body");
+    return key;
+}
+
 bool isProvenanceKey(Name key)
 {
     const ProvenanceKeys& names = provenanceKeys();
-    return key == names.file || key == names.row || key == names.time || key == names.updates;
+    return key == names.file || key == names.row || key == names.time || key == names.updates ||
+           key == keys::spelledHeader() || key == keys::spelledBody();
 }
 
 std::optional<Provenance> Provenance::of(ContentView content)

@@ -4,6 +4,12 @@
 
 namespace skein {
 
+/// A passage as its file spelled it, kept only where Skein would write it otherwise.
+namespace keys {
+Name spelledHeader();
+Name spelledBody();
+} // namespace keys
+
 /// True for the properties that say where an element was imported from. They are no part of what it claims.
 bool isProvenanceKey(Name key);
 
