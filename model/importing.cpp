@@ -1,19 +1,21 @@
 #include "model/importing.h"
 
 #include "storage/exchange/graph_files.h"
+#include "storage/exchange/story/story_files.h"
 #include "storage/exchange/table_graph.h"
 
 namespace skein {
 
 bool isImportable(const QString& path)
 {
-    return isTableFile(path) || isGraphFile(path);
+    return isTableFile(path) || isGraphFile(path) || isStoryFile(path);
 }
 
 QString importFileFilter()
 {
-    return QObject::tr("Spreadsheets and graph files (%1 %2);;Spreadsheets (%1);;Graph files (%2)")
-        .arg(tableFileFilter(), graphFileFilter());
+    return QObject::tr(
+               "Spreadsheets, graph files and stories (%1 %2 %3);;Spreadsheets (%1);;Graph files (%2);;Stories (%3)")
+        .arg(tableFileFilter(), graphFileFilter(), storyFileFilter());
 }
 
 Result<std::vector<Sheet>> readSheets(const QStringList& paths, Extent extent, const QString& encoding,
@@ -24,10 +26,11 @@ Result<std::vector<Sheet>> readSheets(const QStringList& paths, Extent extent, c
     std::vector<Sheet> sheets;
     for (qsizetype at = 0; at < tables.size(); ++at) {
         if (!isTableFile(tables[at]) && fileNameOf(tables[at]).contains(u'.')) {
-            return Error{ErrorCode::Unsupported,
-                         QObject::tr("Skein imports files that end in one of these: %1.")
-                             .arg(QString(tableFileFilter() + u' ' + graphFileFilter()).remove(u'*')),
-                         tables[at]};
+            return Error{
+                ErrorCode::Unsupported,
+                QObject::tr("Skein imports files that end in one of these: %1.")
+                    .arg(QString(tableFileFilter() + u' ' + graphFileFilter() + u' ' + storyFileFilter()).remove(u'*')),
+                tables[at]};
         }
         SKEIN_LET(found, readTableFile(tables[at], extent, encoding,
                                        progressOfStep(progress, size_t(at), size_t(tables.size()))));

@@ -25,6 +25,7 @@
 #include "ui/search/search_panel.h"
 #include "ui/status_bar.h"
 #include "ui/store_banners.h"
+#include "ui/story/walk_actions.h"
 #include "ui/sync/rival_actions.h"
 #include "ui/sync/sync_light.h"
 #include "ui/sync/sync_panel.h"
@@ -88,6 +89,7 @@ MainWindow::MainWindow()
     auto* analysis = new AnalysisPanel(m_document, m_docks);
     m_docks.add({"analysis", tr("Anal&ysis"), "target", {}, analysis, Qt::RightDockWidgetArea});
     addEvidenceActions(*this, m_actions, m_document);
+    addWalkPanels(m_actions, m_docks, m_document);
     auto* timeBar = new TimeBar(m_document);
     addViewActions(*this, m_actions, m_docks, m_document, *timeBar);
     m_actions.buildMenus(*menuBar());
@@ -318,6 +320,9 @@ void MainWindow::showContextMenu(QPoint globalPosition)
                                "edit.cut",
                                "edit.copy",
                                "edit.paste",
+                               "",
+                               "story.walk",
+                               "story.routes",
                                "",
                                "edit.evidence",
                                "edit.openLink",

@@ -2,9 +2,13 @@
 
 #include "model/importing.h"
 #include "storage/exchange/element_lines.h"
+#include "storage/exchange/story/story_files.h"
+#include "storage/exchange/story/story_folder.h"
 #include "storage/exchange/text_file.h"
 #include "storage/wording.h"
 #include "ui/import/import_dialog.h"
+#include "ui/story/story_import_dialog.h"
+#include "ui/story/story_importing.h"
 #include "ui/welcome/recent_stores.h"
 #include "ui/widgets/saving.h"
 
@@ -86,6 +90,11 @@ void StoreOpener::addActions(ActionRegistry& actions)
                      if (!paths.isEmpty())
                          askToImport(paths);
                  }});
+    actions.add(
+        {.id = "file.importStory", .text = tr("Import a S&tory…"), .menu = "file/20", .icon = "book", .run = [this] {
+             askWhichToOpen(m_window, tr("Import a Story"), tr("Twine and Yarn stories (%1)").arg(storyFileFilter()),
+                            [this](const QStringList& paths) { askToImportStory(paths); });
+         }});
     actions.add({.id = "file.close",
                  .text = tr("&Close Graph"),
                  .menu = "file/90",
@@ -148,11 +157,16 @@ void StoreOpener::openMade(const QString& activity, const QString& failureTitle,
 
 void StoreOpener::open(const QString& path, Relocation relocation, bool salvages)
 {
-    openMade(tr("Opening %1…").arg(inQuotes(fileNameOf(QDir::cleanPath(path)))), tr("That could not be opened"),
-             [path, relocation, salvages](ProgressSpan progress) {
-                 return Store::open(path, {.relocation = relocation, .sparesMount = true, .salvages = salvages},
-                                    progress);
-             });
+    start(tr("Opening %1…").arg(inQuotes(fileNameOf(QDir::cleanPath(path)))), tr("That could not be opened"),
+          [path, relocation, salvages](ProgressSpan progress) -> Result<Opened> {
+              auto store =
+                  Store::open(path, {.relocation = relocation, .sparesMount = true, .salvages = salvages}, progress);
+              if (store)
+                  return Opened{std::move(*store)};
+              if (store.error().code == ErrorCode::NotAStore && QFileInfo(path).isDir() && storyFilesIn(path, progress))
+                  return Opened{.store = nullptr, .storyFolder = path};
+              return store.error();
+          });
 }
 
 void StoreOpener::replaceStore(const QString& activity, const QString& failureTitle,
@@ -205,26 +219,49 @@ void StoreOpener::askForNewStore()
 
 void StoreOpener::askToImport(const QStringList& paths)
 {
+    if (std::any_of(paths.begin(), paths.end(), isStoryFile)) {
+        askToImportStory(paths);
+        return;
+    }
     auto* dialog = new ImportDialog(&m_window, paths, m_document.isOpen() ? m_document.present() : nullptr,
                                     m_document.info().name);
     connect(dialog, &QDialog::accepted, this, [this, dialog] {
         const ReviewPage& review = dialog->review();
-        if (const QString author = review.authorName(); !author.isEmpty())
-            m_document.editor().setAuthorName(author);
-        const Opened chosen{m_document.store(), review.files(), review.choices()};
-        const NewStoreForm* form = review.newStore();
-        if (!form) {
-            import(chosen);
-            return;
-        }
-        form->rememberPlace();
-        start(tr("Creating the graph…"), tr("Nothing was imported"),
-              [chosen, path = form->path(), options = form->options()](ProgressSpan) -> Result<Opened> {
-                  SKEIN_LET(store, Store::create(path, options));
-                  return Opened{std::move(store), chosen.files, chosen.choices};
-              });
+        importInto(review.newStore(), review.authorName(),
+                   [this, files = review.files(), choices = review.choices()] { importGraphs(files, choices); });
     });
     openDialog(dialog);
+}
+
+void StoreOpener::askToImportStory(const QStringList& paths)
+{
+    // The preview has to see what is still being typed.
+    whenEditsAreSafe([this, paths] {
+        auto* dialog = new StoryImportDialog(&m_window, paths, m_document.isOpen() ? m_document.present() : nullptr,
+                                             m_document.info());
+        connect(dialog, &QDialog::accepted, this, [this, dialog] {
+            importInto(dialog->newStore(), dialog->authorName(),
+                       storyImportOf(*dialog, m_window, m_document,
+                                     [this](const BannerMessage& message) { tellOfImport(message); }));
+        });
+        openDialog(dialog);
+    });
+}
+
+void StoreOpener::importInto(const NewStoreForm* form, const QString& author, const std::function<void()>& import)
+{
+    if (!author.isEmpty())
+        m_document.editor().setAuthorName(author);
+    if (!form) {
+        import();
+        return;
+    }
+    form->rememberPlace();
+    start(tr("Creating the graph…"), tr("Nothing was imported"),
+          [import, path = form->path(), options = form->options()](ProgressSpan) -> Result<Opened> {
+              SKEIN_LET(store, Store::create(path, options));
+              return Opened{std::move(store), import};
+          });
 }
 
 void StoreOpener::start(const QString& activity, const QString& failureTitle,
@@ -233,13 +270,15 @@ void StoreOpener::start(const QString& activity, const QString& failureTitle,
     m_activity = activity;
     m_job.run(work, [this, failureTitle](const Result<Opened>& opened) {
         emit activityChanged();
-        if (opened) {
+        if (opened && !opened->store) {
+            askToImportStory({opened->storyFolder});
+        } else if (opened) {
             whenEditsAreSafe([this, opened = *opened] {
                 if (opened.store != m_document.store())
                     m_document.setStore(opened.store);
                 RecentStore::remember({m_document.info().name, m_document.info().path});
-                if (opened.files)
-                    import(opened);
+                if (opened.import)
+                    opened.import();
                 else
                     offerDownload();
             });
@@ -263,12 +302,12 @@ void StoreOpener::start(const QString& activity, const QString& failureTitle,
     emit activityChanged();
 }
 
-void StoreOpener::import(const Opened& opened)
+void StoreOpener::importGraphs(const std::shared_ptr<const std::vector<ImportedGraph>>& files,
+                               const ImportChoices& choices)
 {
     const auto report = std::make_shared<ImportReport>();
     // Planned afresh, since colleagues' changes may have arrived since the preview.
-    const auto edit = [files = opened.files, choices = opened.choices,
-                       report](const Snapshot& graph) -> Result<ChangeSet> {
+    const auto edit = [files, choices, report](const Snapshot& graph) -> Result<ChangeSet> {
         SKEIN_LET(plan, ImportPlan::of(graph, *files, choices));
         *report = std::move(plan.report);
         return std::move(plan.changes);
@@ -286,11 +325,16 @@ void StoreOpener::import(const Opened& opened)
         if (!report->rejected.empty())
             message.buttons.emplace_back(tr("Save Rejected Rows…"),
                                          [this, report] { askToSaveRejectedRows(m_window, report); });
-        emit imported();
-        m_banners.withdraw("import");
-        m_banners.post("import", message);
-        m_document.sync().syncNow();
+        tellOfImport(message);
     });
+}
+
+void StoreOpener::tellOfImport(const BannerMessage& message)
+{
+    emit imported();
+    m_banners.withdraw("import");
+    m_banners.post("import", message);
+    m_document.sync().syncNow();
 }
 
 } // namespace skein

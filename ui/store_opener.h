@@ -7,6 +7,7 @@
 
 namespace skein {
 
+class NewStoreForm;
 struct ImportedGraph;
 
 /// The ways into a store: open, create, import and the sample. The work is done in the background, and the
@@ -45,8 +46,8 @@ signals:
 private:
     struct Opened {
         std::shared_ptr<Store> store;
-        std::shared_ptr<const std::vector<ImportedGraph>> files = {}; // still to be imported
-        ImportChoices choices = {};
+        std::function<void()> import = {}; // to be done once it is open
+        QString storyFolder = {};          // with no store: the path turned out to be a story's files
     };
 
     void open(const QString& path, Relocation relocation, bool salvages = false);
@@ -54,7 +55,11 @@ private:
     void askToImport(const QStringList& paths);
     void start(const QString& activity, const QString& failureTitle,
                const std::function<Result<Opened>(ProgressSpan)>& work);
-    void import(const Opened& opened);
+    void askToImportStory(const QStringList& paths);
+    /// Into the open store if `form` is null.
+    void importInto(const NewStoreForm* form, const QString& author, const std::function<void()>& import);
+    void importGraphs(const std::shared_ptr<const std::vector<ImportedGraph>>& files, const ImportChoices& choices);
+    void tellOfImport(const BannerMessage& message);
     void runWaiting();
     void offerDownload();
 

@@ -1,8 +1,10 @@
 #include "app/cli/command_line.h"
+#include "app/cli/story_exchange.h"
 #include "model/display_text.h"
 #include "model/history/conflicts.h"
 #include "model/history/moment.h"
 #include "model/history/timeline.h"
+#include "model/story/story_watch.h"
 #include "storage/json/json_writer.h"
 #include "storage/wording.h"
 
@@ -112,7 +114,15 @@ Status runDiff(CommandLine& commands, const DiffArguments& arguments)
                         .toStdString();
         }
     }
-    return CommandLine::print(commands.wantsJson() ? out + "]}\n" : out);
+    const auto story = holdsStory(*after) ? StoryDiff::of(std::make_shared<const Diff>(diff)) : nullptr;
+    if (commands.wantsJson())
+        return CommandLine::print(out +
+                                  (story ? R"(],"story":)" + compactText(storyDiffJson(*story)) + "}\n" : "]}\n"));
+    for (const StoryDiff::Item& item : story ? std::span(story->items) : std::span<const StoryDiff::Item>()) {
+        if (item.cut != noIndex)
+            CommandLine::tell(QObject::tr("%1 was cut off: %2.").arg(inQuotes(story->titleOf(item)), item.detail));
+    }
+    return CommandLine::print(out);
 }
 
 Status runConflicts(CommandLine& commands, const std::string& path)

@@ -16,13 +16,13 @@ namespace {
 Result<const StorySource*> chooseStory(const std::vector<StorySource>& stories, const QString& wanted,
                                        const Snapshot* stored)
 {
-    const auto ifid = [](const StoryFacts& facts) { return toQString(textIn(facts.others, keys::ifid())).toUpper(); };
-    const QString storedIfid = stored ? ifid(StoryFacts::of(*stored).value_or(StoryFacts())) : QString();
+
+    const QString storedIfid = stored ? ifidOf(StoryFacts::of(*stored).value_or(StoryFacts())) : QString();
     std::vector<const StorySource*> fitting;
     QStringList titles;
     for (const StorySource& story : stories) {
         titles << QStringLiteral("%1 %2").arg(QString::number(titles.size() + 1), inQuotes(story.facts.title));
-        if (wanted.isEmpty() ? stories.size() == 1 || (!storedIfid.isEmpty() && ifid(story.facts) == storedIfid)
+        if (wanted.isEmpty() ? stories.size() == 1 || (!storedIfid.isEmpty() && ifidOf(story.facts) == storedIfid)
                              : wanted == toQString(story.facts.title) || wanted == QString::number(titles.size()))
             fitting.push_back(&story);
     }
@@ -184,6 +184,34 @@ Status exportStory(CommandLine& commands, const Store& store, const SnapshotPtr&
     return commands.wantsJson()
                ? CommandLine::printJson(json)
                : CommandLine::printLine(QObject::tr("Exported %1.").arg(countedPassages(story.passageCount())));
+}
+
+Json storyDiffJson(const StoryDiff& diff)
+{
+    using enum StoryDiff::Topic;
+    Json json;
+    const auto nameOf = [&](Index node) { return diff.before->passageAt(node)->name; };
+    for (const auto& [topic, key] : {std::pair(CutOff, "cut_off"),
+                                     {Broken, "broken"},
+                                     {Changed, "changed"},
+                                     {Added, "added"},
+                                     {Removed, "removed"},
+                                     {Reconnected, "reconnected"},
+                                     {Moved, "moved"}}) {
+        Json& list = json[key] = Json::array();
+        for (const StoryDiff::Item& item : diff.items) {
+            if (item.topic != topic || !item.element)
+                continue;
+            Json entry = {{"passage", diff.titleOf(item).toStdString()}, {"detail", item.detail.toStdString()}};
+            if (item.cut != noIndex) {
+                entry["links"] = Json::array();
+                for (const Index source : diff.cuts[item.cut].sources)
+                    entry["links"].push_back({{"from", nameOf(source)}, {"to", nameOf(diff.cuts[item.cut].target)}});
+            }
+            list.push_back(std::move(entry));
+        }
+    }
+    return json;
 }
 
 } // namespace skein::cli

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "app/cli/command_line.h"
+#include "model/story/story_diff.h"
 #include "model/story/story_export.h"
 
-/// What `import` and `export` do with stories.
+/// What `import`, `export` and `diff` do with stories.
 namespace skein::cli {
 
 struct StoryImportArguments {
@@ -32,5 +33,7 @@ Status importStory(CommandLine& commands, const QStringList& paths, const StoryI
 
 Status exportStory(CommandLine& commands, const Store& store, const SnapshotPtr& graph, const Redaction& redaction,
                    const StoryFormat& format, const QString& path, bool allowsConflicts);
+
+Json storyDiffJson(const StoryDiff& diff);
 
 } // namespace skein::cli

@@ -35,14 +35,14 @@ std::string withNamesOf(const NewNames& names, std::string_view text, Dialect di
 
 Status checkSameStory(const StoryFacts& stored, const StorySource& story, bool overlaps, bool isSaidSame)
 {
-    const auto ifid = [](const StoryFacts& facts) { return toQString(textIn(facts.others, keys::ifid())).toUpper(); };
+
     if (syntaxOf(stored) != story.syntax)
         return Error{ErrorCode::Unsupported,
                      QObject::tr("A graph holds one story, and a Yarn story cannot be merged with a Twine one."),
                      story.name};
-    const bool haveIfids = !ifid(stored).isEmpty() && !ifid(story.facts).isEmpty();
+    const bool haveIfids = !ifidOf(stored).isEmpty() && !ifidOf(story.facts).isEmpty();
     const bool titlesDiffer = !stored.title.empty() && !story.facts.title.empty() && stored.title != story.facts.title;
-    if (isSaidSame || !(haveIfids ? ifid(stored) != ifid(story.facts) : titlesDiffer && !overlaps))
+    if (isSaidSame || !(haveIfids ? ifidOf(stored) != ifidOf(story.facts) : titlesDiffer && !overlaps))
         return {};
     return Error{ErrorCode::AlreadyExists,
                  QObject::tr("A graph holds one story. By its %1, this is not %2.")

@@ -2,11 +2,13 @@
 
 #include "model/display_text.h"
 #include "model/history/diff_report.h"
+#include "model/story/story_watch.h"
 #include "storage/wording.h"
 #include "ui/diff/diff_row.h"
 #include "ui/export/private_field_widgets.h"
 #include "ui/history/restore_prompt.h"
 #include "ui/icons.h"
+#include "ui/story/story_change_list.h"
 #include "ui/widgets/plain_widgets.h"
 #include "ui/widgets/saving.h"
 
@@ -42,7 +44,9 @@ DiffPanel::DiffPanel(Document& document, const TeamWatch& team)
     m_save = addButton(tr("Save Report…"), [this] { saveReport(); });
 
     connect(&list(), &LazyList::rowChosen, this, [this](size_t row) {
-        if (const ElementRef element = m_diff->elements[row]; element.kind <= Kind::Edge)
+        if (const auto nodes = m_story ? m_story->nodesOf(m_story->items[row]) : std::vector<Index>(); !nodes.empty())
+            m_document.reveal({nodes, {}});
+        else if (const ElementRef element = currentElement(); element && element.kind <= Kind::Edge)
             m_document.reveal(element);
         presentRow();
     });
@@ -132,7 +136,7 @@ void DiffPanel::compareWithStore(const QString& path)
         return Moment{isComplete(other->notices()) ? name : tr("%1 (incomplete)").arg(name), other->snapshot()};
     };
     m_fileJob.run(open, [this](const Result<Moment>& other) {
-        summary().setText(m_diff ? m_diff->tally.text() : QString());
+        summary().setText(m_story ? m_story->summary() : m_diff ? m_diff->tally.text() : QString());
         if (other)
             m_document.show({m_document.showing().moment, *other});
         else
@@ -145,6 +149,19 @@ void DiffPanel::present()
     fillChoices();
     const DiffPtr before = std::exchange(m_diff, m_document.diff());
     m_save->setEnabled(m_diff != nullptr);
+    if (m_diff && (holdsStory(*m_diff->before) || holdsStory(*m_diff->after))) {
+        if (m_diff == before)
+            return;
+        if (!m_story)
+            showEmptyState().present("diff", tr("Comparing…"), {});
+        m_storyJob.run([diff = m_diff, known = StoryWatch::of(m_document).story()](
+                           ProgressSpan) { return StoryDiff::of(diff, known.get()); },
+                       [this](StoryDiffPtr story) { presentStory(std::move(story)); });
+        releaseInBackground(before);
+        return;
+    }
+    m_storyJob.cancel();
+    releaseInBackground(std::exchange(m_story, {}));
     if (!m_diff)
         showEmptyState().present(
             "diff", tr("Compare two moments"),
@@ -162,11 +179,33 @@ void DiffPanel::present()
     releaseInBackground(before);
 }
 
+void DiffPanel::presentStory(StoryDiffPtr story)
+{
+    releaseInBackground(std::exchange(m_story, std::move(story)));
+    if (m_story->items.empty()) {
+        showEmptyState().present("check", tr("No differences"), tr("The two are the same."));
+    } else {
+        showList();
+        summary().setText(m_story->summary());
+        listStoryChanges(list(), m_story, list().currentRow().value_or(0));
+    }
+    presentRow();
+}
+
+ElementRef DiffPanel::currentElement() const
+{
+    const auto row = list().currentRow();
+    return !row ? ElementRef() : m_story ? m_story->items[*row].element : m_diff->elements[*row];
+}
+
 void DiffPanel::presentRow()
 {
     const auto row = list().currentRow();
-    m_revert->setEnabled(row.has_value());
-    if (row)
+    m_revert->setEnabled(row && m_diff->markOf(currentElement()) != Mark::None);
+    if (row && m_story)
+        m_detailJob.run([story = m_story, at = *row](ProgressSpan) { return story->describe(story->items[at]); },
+                        [this](const QString& html) { setDetail(html); });
+    else if (row)
         m_detailJob.run(
             [diff = m_diff, element = m_diff->elements[*row]](ProgressSpan) { return sideBySide(*diff, element); },
             [this](const QString& html) { setDetail(html); });
@@ -175,7 +214,14 @@ void DiffPanel::presentRow()
 void DiffPanel::followSelection()
 {
     const ElementRef chosen = m_document.selection().single();
-    if (!m_diff || !chosen || m_diff->markOf(chosen) == Mark::None)
+    if (m_story && chosen && chosen != currentElement()) {
+        const auto item = std::ranges::find(m_story->items, chosen, &StoryDiff::Item::element);
+        if (item != m_story->items.end()) {
+            list().setCurrentRow(size_t(item - m_story->items.begin()));
+            presentRow();
+        }
+    }
+    if (m_story || m_storyJob.isRunning() || !m_diff || !chosen || m_diff->markOf(chosen) == Mark::None)
         return;
     list().setCurrentRow(
         size_t(std::lower_bound(m_diff->elements.begin(), m_diff->elements.end(), chosen) - m_diff->elements.begin()));
@@ -184,7 +230,7 @@ void DiffPanel::followSelection()
 
 void DiffPanel::revertCurrent()
 {
-    const ElementRef element = m_diff->elements.at(list().currentRow().value_or(0));
+    const ElementRef element = currentElement();
     askToRestore(
         *this, m_document, tr("Revert the change to %1").arg(inQuotes(displayName(m_diff->sideWith(element), element))),
         [diff = m_diff, element](const SnapshotPtr& present) { return Restoring::difference(present, diff, element); },

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/monitor/team_watch.h"
+#include "model/story/story_diff.h"
 #include "ui/widgets/list_detail_panel.h"
 
 class QComboBox;
@@ -23,7 +24,10 @@ private:
     void fillChoices();
     void choose(QComboBox& box);
     void present();
+    void presentStory(StoryDiffPtr story);
     void presentRow();
+    /// None for a heading.
+    ElementRef currentElement() const;
     void followSelection();
     void revertCurrent();
     void saveReport();
@@ -31,6 +35,7 @@ private:
     Document& m_document;
     const TeamWatch& m_team;
     DiffPtr m_diff;
+    StoryDiffPtr m_story; // what is listed instead, for a story
     std::vector<NamedVersion> m_versions;
     std::vector<Moment> m_choices;
     QComboBox* m_before;
@@ -39,6 +44,7 @@ private:
     QPushButton* m_save;
     Job m_versionsJob;
     Job m_detailJob;
+    Job m_storyJob;
     Job m_fileJob;
 };
 

@@ -11,7 +11,7 @@ void addExportActions(QWidget& window, ActionRegistry& actions, Document& docume
     const auto isOpen = [&] { return document.isOpen(); };
     const auto hasPicture = [&] { return document.views().placement() && document.graph()->count(Kind::Node) > 0; };
     actions.add({.id = "file.export",
-                 .text = QObject::tr("&Export a Picture, Table or File…"),
+                 .text = QObject::tr("&Export a Picture, Table, Story or File…"),
                  .menu = "file/20",
                  .icon = "export",
                  .keys = {{"Ctrl+E"}},

@@ -4,6 +4,8 @@
 #include "ui/export/export_tasks.h"
 #include "ui/icons.h"
 
+#include "ui/story/story_exporting.h"
+
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
@@ -59,8 +61,7 @@ ExportDialog::ExportDialog(QWidget& window, Document& document, Outlook outlook,
     m_format->setAccessibleName(tr("Format"));
     m_format->setMaxVisibleItems(20);
     addFormats();
-    m_format->setCurrentIndex(std::max(
-        m_format->findData(format.isEmpty() ? QSettings().value("exportFormat", "png").toString() : format), 0));
+    m_format->setCurrentIndex(std::max(m_format->findData(format.isEmpty() ? firstFormat() : format), 0));
     m_purpose->setFixedHeight(2 * fontMetrics().lineSpacing() + 8);
     m_purpose->setAlignment(Qt::AlignTop);
     m_title->setObjectName("exportTitle");
@@ -123,6 +124,11 @@ void ExportDialog::addFormats()
         m_format->setItemData(m_format->count() - 1, QStringList{QObject::tr(purpose), QObject::tr(verb)},
                               Qt::UserRole + 1);
     };
+    const auto story = StoryFacts::of(*m_document.graph());
+    for (const StoryFormat& format : story ? StoryFormat::all() : std::span<const StoryFormat>())
+        add(format.id, "book", format.title, format.purpose, "Export…");
+    if (story)
+        m_format->insertSeparator(m_format->count());
     for (const PictureFormat& format :
          m_outlook.canBeDrawn() ? std::span(pictureFormats) : std::span<const PictureFormat>())
         add(format.id, format.icon, format.title, format.purpose, format.verb);
@@ -132,6 +138,19 @@ void ExportDialog::addFormats()
             m_format->insertSeparator(m_format->count());
         add(format.id, format.isTable ? "table" : "graph", format.title, format.purpose, "Export…");
     }
+}
+
+QString ExportDialog::firstFormat() const
+{
+    const auto story = StoryFacts::of(*m_document.graph());
+    if (!story)
+        return QSettings().value("exportFormat", "png").toString();
+    return syntaxOf(*story) == StorySyntax::Yarn ? "yarn-project" : "twee";
+}
+
+const StoryFormat* ExportDialog::storyFormat() const
+{
+    return StoryFormat::of({}, formatId().toStdString());
 }
 
 QString ExportDialog::formatId() const
@@ -147,10 +166,11 @@ const ExportFormat* ExportDialog::dataFormat() const
 
 PictureRequest ExportDialog::pictureRequest() const
 {
-    PictureRequest request = m_outlook.picture(m_scope->scope(), m_private->redaction());
-    request.title = dataFormat() ? QString() : m_title->text();
-    request.hasLegend = !dataFormat() && m_legend->isChecked();
-    if (!dataFormat() && (m_light->isChecked() || formatId() == u"print"))
+    PictureRequest request =
+        m_outlook.picture(storyFormat() ? Scope::Everything : m_scope->scope(), m_private->redaction());
+    request.title = isPicture() ? m_title->text() : QString();
+    request.hasLegend = isPicture() && m_legend->isChecked();
+    if (isPicture() && (m_light->isChecked() || formatId() == u"print"))
         request.view.colours = CanvasColours::of(false);
     if (formatId() == u"print")
         request.view.colours.background = Qt::white;
@@ -162,7 +182,8 @@ void ExportDialog::showFormat()
     const QStringList texts = m_format->currentData(Qt::UserRole + 1).toStringList();
     m_purpose->setText(texts.value(0));
     setVerb(texts.value(1));
-    m_pictureOptions->setHidden(dataFormat());
+    m_pictureOptions->setHidden(!isPicture());
+    m_scope->setHidden(storyFormat());
     m_sources->setHidden(!dataFormat());
     m_light->setHidden(!m_outlook.view.colours.isDark || formatId() == u"print");
     m_scope->suggest(dataFormat() ? Scope::Everything : Scope::View);
@@ -190,16 +211,18 @@ void ExportDialog::preview()
             m_preview->setText(tr("There is no picture to show."));
         else
             m_preview->setPixmap(QPixmap::fromImage(made.first));
-        m_summary->setText(made.second);
+        m_summary->setText(storyFormat() ? tr("The whole story, with any passages that the view hides") : made.second);
     });
 }
 
 void ExportDialog::start()
 {
     const QString id = formatId();
-    if (id != u"print")
+    if (id != u"print" && !storyFormat())
         QSettings().setValue("exportFormat", id);
-    if (const ExportFormat* format = dataFormat()) {
+    if (const StoryFormat* story = storyFormat()) {
+        exportStory(m_window, m_document, *story, m_private->redaction());
+    } else if (const ExportFormat* format = dataFormat()) {
         const auto excerpt = [outlook = m_outlook, scope = m_scope->scope(),
                               redaction = m_private->redaction(m_sources->isChecked())] {
             return outlook.excerpt(scope, redaction);

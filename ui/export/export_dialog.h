@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/export/exporting.h"
+#include "model/story/story_export.h"
 #include "ui/export/private_field_widgets.h"
 #include "ui/export/scope_chooser.h"
 #include "ui/widgets/form_dialog.h"
@@ -22,8 +23,11 @@ public:
 private:
     void addFormats();
     QString formatId() const;
-    /// Null for a picture.
+    /// Null for a picture or a story.
     const ExportFormat* dataFormat() const;
+    const StoryFormat* storyFormat() const;
+    bool isPicture() const { return !dataFormat() && !storyFormat(); }
+    QString firstFormat() const;
     PictureRequest pictureRequest() const;
     void showFormat();
     void preview();

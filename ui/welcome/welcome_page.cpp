@@ -30,6 +30,7 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
         {"file.open", tr("Open a graph"), tr("A folder on this device, in OneDrive or the like")},
         {"file.openFile", tr("Open an fgraph file"), tr("Facts and their history in one file")},
         {"file.import", tr("Import a spreadsheet"), tr("A CSV or Excel file, or a graph from another program")},
+        {"file.importStory", tr("Import a story"), tr("From Twine, Twee or Yarn Spinner")},
         {"file.new", tr("Start a new graph"), tr("An empty folder of your own")},
         {"file.sample", tr("Explore the sample"), tr("An invented case about a harbour contract")}};
     for (const auto& [id, title, detail] : ways)
@@ -47,12 +48,13 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
     columns->setColumnStretch(1, 1);
 
     auto* page = new QWidget;
-    page->setMaximumSize(820, 440);
+    page->setMaximumSize(820, 490);
     auto* inner = new QVBoxLayout(page);
     inner->addLayout(heading);
     inner->addSpacing(28);
     inner->addLayout(columns, 1);
-    inner->addWidget(plainLabel(tr("You can also drop a graph or a spreadsheet anywhere on this window."), "faint"));
+    inner->addWidget(
+        plainLabel(tr("You can also drop a graph, a spreadsheet or a story anywhere on this window."), "faint"));
     (new QGridLayout(this))->addWidget(page);
 
     // One click or Enter, whichever the platform takes for activation, and never both.

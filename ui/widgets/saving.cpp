@@ -20,15 +20,32 @@ void askWhereToSave(QWidget& parent, const QString& suggestedName, const QString
     openDialog(dialog);
 }
 
-void askWhatToOpen(QWidget& parent, const QString& title, const QString& filter,
-                   const std::function<void(const QString&)>& open)
+namespace {
+
+void askForFiles(QWidget& parent, const QString& title, const QString& filter, QFileDialog::FileMode mode,
+                 const std::function<void(const QStringList&)>& open)
 {
     auto* dialog = new QFileDialog(parent.window(), title, {}, filter);
     dialog->setObjectName("openDialog");
-    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setFileMode(mode);
     // Queued, so that a dialog that follows opens after this one has closed.
-    QObject::connect(dialog, &QFileDialog::fileSelected, &parent, open, Qt::QueuedConnection);
+    QObject::connect(dialog, &QFileDialog::filesSelected, &parent, open, Qt::QueuedConnection);
     openDialog(dialog);
+}
+
+} // namespace
+
+void askWhatToOpen(QWidget& parent, const QString& title, const QString& filter,
+                   const std::function<void(const QString&)>& open)
+{
+    askForFiles(parent, title, filter, QFileDialog::ExistingFile,
+                [open](const QStringList& paths) { open(paths.value(0)); });
+}
+
+void askWhichToOpen(QWidget& parent, const QString& title, const QString& filter,
+                    const std::function<void(const QStringList&)>& open)
+{
+    askForFiles(parent, title, filter, QFileDialog::ExistingFiles, open);
 }
 
 void tellBriefly(QWidget& parent, const QString& text)

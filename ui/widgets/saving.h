@@ -12,6 +12,8 @@ void askWhereToSave(QWidget& parent, const QString& suggestedName, const QString
                     const std::function<void(const QString& path)>& save);
 void askWhatToOpen(QWidget& parent, const QString& title, const QString& filter,
                    const std::function<void(const QString& path)>& open);
+void askWhichToOpen(QWidget& parent, const QString& title, const QString& filter,
+                    const std::function<void(const QStringList& paths)>& open);
 /// In the status bar, for a few seconds.
 void tellBriefly(QWidget& parent, const QString& text);
 void tellWhetherSaved(QWidget& parent, const QString& path, const Status& saved);

@@ -8,6 +8,11 @@ StorySyntax syntaxOf(const StoryFacts& facts)
     return facts.format == yarnFormat ? StorySyntax::Yarn : StorySyntax::Twee;
 }
 
+QString ifidOf(const StoryFacts& facts)
+{
+    return toQString(textIn(facts.others, keys::ifid())).toUpper();
+}
+
 QString countedPassages(size_t number)
 {
     return counted(number, QObject::tr("%1 passage"), QObject::tr("%1 passages"));

@@ -11,6 +11,8 @@ enum class StorySyntax : uint8_t { Twee, Yarn };
 /// What StoryFacts::format is for Yarn.
 constexpr std::string_view yarnFormat = "Yarn";
 StorySyntax syntaxOf(const StoryFacts& facts);
+/// In capitals; empty if it has none.
+QString ifidOf(const StoryFacts& facts);
 
 QString countedPassages(size_t number);
 

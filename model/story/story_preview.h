@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/story/story_diff.h"
+#include "model/story/story_import.h"
+
+namespace skein {
+
+/// What importing a story would do, without writing anything.
+struct StoryPreview {
+    /// `graph` is null for a new store.
+    static Result<StoryPreview> of(SnapshotPtr graph, const StorySource& story, const QString& appDataPath,
+                                   const StoryChoices& choices, ProgressSpan progress = {});
+
+    StoryImportReport report;
+    StoryDiffPtr diff;
+};
+
+} // namespace skein
