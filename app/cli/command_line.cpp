@@ -4,6 +4,7 @@
 #include "model/display_text.h"
 #include "model/editing/undo_log.h"
 #include "model/history/conflicts.h"
+#include "model/story/link_mender.h"
 #include "model/story/linking.h"
 #include "storage/wording.h"
 
@@ -170,6 +171,8 @@ Result<Commit> CommandLine::write(Store& store, const QString& step, const Edit&
     for (const ElementRef element : rewritten ? *rewritten : std::vector<ElementRef>())
         tell(QObject::tr("Your edit of %1 had been overwritten, and was written again.")
                  .arg(inQuotes(displayName(*store.snapshot(), element))));
+    if (const Status mended = mendLinks(store, Name(toQString(author).toStdString())); !mended)
+        tell(QObject::tr("Warning: %1").arg(mended.error().text()));
     SKEIN_TRY(publish(store));
     return std::move(commit);
 }

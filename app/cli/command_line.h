@@ -102,6 +102,7 @@ void addExploreCommands(CommandLine& commands);
 void addHistoryCommands(CommandLine& commands);
 void addExportCommands(CommandLine& commands);
 void addHealthCommands(CommandLine& commands);
+void addCheckStoryCommand(CommandLine& commands);
 void addCrystalCommands(CommandLine& commands);
 
 } // namespace skein::cli

@@ -19,6 +19,7 @@ int main(int argc, char** argv)
     skein::cli::addHistoryCommands(commands);
     skein::cli::addExportCommands(commands);
     skein::cli::addHealthCommands(commands);
+    skein::cli::addCheckStoryCommand(commands);
     skein::cli::addCrystalCommands(commands);
     const int status = commands.run(argc, argv);
     // Everything is on disk by now, and freeing a large graph block by block would only take time.

@@ -1,6 +1,8 @@
 #include "model/editing/element_clip.h"
 
 #include "model/pins.h"
+#include "model/story/passage_edits.h"
+#include "model/story/story_watch.h"
 #include "storage/exchange/element_lines.h"
 #include "storage/exchange/provenance.h"
 
@@ -50,7 +52,7 @@ QByteArray clipElements(const Snapshot& graph, const Selection& selection, const
     return clip;
 }
 
-Result<ChangeSet> pasteElements(const Snapshot& graph, const QByteArray& clip, Point centre)
+Result<ChangeSet> pasteElements(const Snapshot& graph, const QByteArray& clip, Point centre, bool isInView)
 {
     QDataStream in(clip);
     qint32 version = 0;
@@ -74,6 +76,12 @@ Result<ChangeSet> pasteElements(const Snapshot& graph, const QByteArray& clip, P
     const auto idOf = [&](const Uuid& id) { return newIds.contains(id) ? newIds[id] : id; };
     qsizetype nodes = 0;
     std::string packed;
+    const bool isStory = holdsStory(graph);
+    std::set<std::string> names;
+    graph.forEachLive(Kind::Node, 0, isStory ? graph.indexLimit(Kind::Node) : 0, [&](const Version& node) {
+        if (isPassage(node.content()))
+            names.emplace(passageName(node.content()));
+    });
     for (Change change : chosen.changes.changes()) {
         if (change.kind == Kind::Vector) {
             change.id = Change::vectorOf(idOf(change.from), change.type).id;
@@ -86,11 +94,18 @@ Result<ChangeSet> pasteElements(const Snapshot& graph, const QByteArray& clip, P
         }
         change.from = idOf(change.from);
         change.to = idOf(change.to);
-        changes.add(change);
+        std::optional<Point> spot;
         if (change.kind == Kind::Node && nodes < places.size()) {
             const QPointF place = places[nodes++];
-            addPin(changes, change.id, centre + Point{float(place.x()), float(place.y())} - bounds.centre());
+            spot = centre + Point{float(place.x()), float(place.y())} - bounds.centre();
         }
+        const bool isCard = change.kind == Kind::Node && isStory && isPassage(change.content);
+        if (isCard)
+            changes.add(change, pastedPassage(change.content, isInView ? std::nullopt : spot, names));
+        else
+            changes.add(change);
+        if (spot && (isInView || !isCard))
+            addPin(changes, change.id, *spot);
     }
     return changes;
 }

@@ -4,6 +4,10 @@
 #include "model/editing/value_entry.h"
 #include "model/element_details.h"
 #include "model/pins.h"
+#include "model/story/cast.h"
+#include "model/story/linking.h"
+#include "model/story/passage_edits.h"
+#include "model/story/story_watch.h"
 #include "storage/wording.h"
 
 namespace skein {
@@ -16,7 +20,8 @@ Change newEdge(const Snapshot& graph, const Uuid& id, const Uuid& from, const Uu
     Name type = plainEdgeType();
     constexpr size_t farthestBack = 1000;
     for (size_t back = 1; back <= std::min(edges.size(), farthestBack); ++back) {
-        if (const Version& edge = edges[edges.size() - back]; graph.isLive({Kind::Edge, edge.element})) {
+        if (const Version& edge = edges[edges.size() - back];
+            graph.isLive({Kind::Edge, edge.element}) && !isLinkEdge(graph, graph.version({Kind::Edge, edge.element}))) {
             type = graph.version({Kind::Edge, edge.element}).type();
             break;
         }
@@ -58,6 +63,8 @@ QString stepNameFor(const Snapshot& graph, const FieldEdit& edit)
 
 void addNode(Document& document, const QString& name, std::optional<Point> place, Index connectedFrom)
 {
+    if (holdsStory(*document.graph()) && (connectedFrom == noIndex || isLivePassage(*document.graph(), connectedFrom)))
+        return addPassage(document, name, place, connectedFrom);
     const Uuid id = Uuid::random();
     const auto edit = [=](const Snapshot& graph) -> Result<ChangeSet> {
         ChangeSet changes;
@@ -73,6 +80,14 @@ void addNode(Document& document, const QString& name, std::optional<Point> place
 
 void connectNodes(Document& document, Index from, Index to)
 {
+    if (const Snapshot& graph = *document.graph(); holdsStory(graph)) {
+        if (isLivePassage(graph, from) && isLivePassage(graph, to))
+            return linkPassages(document, from, to);
+        for (const auto& [member, scene] : {std::pair(from, to), std::pair(to, from)}) {
+            if (roleOf(graph, member) && isLivePassage(graph, scene))
+                return setInScenes(document, member, ElementRef{Kind::Node, scene}, true);
+        }
+    }
     const Uuid id = Uuid::random();
     const auto edit = [=](const Snapshot& graph) -> Result<ChangeSet> {
         ChangeSet changes;
@@ -87,26 +102,31 @@ void connectNodes(Document& document, Index from, Index to)
 void reverseEdges(Document& document, const Selection& selection)
 {
     const Selection edges({}, {selection.edges().begin(), selection.edges().end()});
-    document.edit(QObject::tr("Reverse %1").arg(describeSelection(*document.graph(), edges)),
-                  [edges](const Snapshot& graph) -> Result<ChangeSet> {
-                      ChangeSet changes;
-                      edges.liveIn(graph).forEach([&](ElementRef edge) {
-                          Change reversed = graph.change(edge);
-                          std::swap(reversed.from, reversed.to);
-                          changes.add(reversed);
-                      });
-                      return changes;
+    editStory(document, QObject::tr("Reverse %1").arg(describeSelection(*document.graph(), edges)),
+              [edges](const Story& story) -> Result<ChangeSet> {
+                  ChangeSet changes;
+                  SKEIN_LET(others, takeOutLinks(changes, story, edges, true));
+                  Selection({}, std::move(others)).forEach([&](ElementRef edge) {
+                      Change reversed = story.graph()->change(edge);
+                      std::swap(reversed.from, reversed.to);
+                      changes.add(reversed);
                   });
+                  return changes;
+              });
 }
 
 void deleteElements(Document& document, const Selection& selection)
 {
-    document.edit(QObject::tr("Delete %1").arg(describeSelection(*document.graph(), selection)),
-                  [selection](const Snapshot& graph) -> Result<ChangeSet> {
-                      ChangeSet changes;
-                      selection.forEach([&](ElementRef element) { changes.add(graph.stateOf(element).asDeletion()); });
-                      return changes;
-                  });
+    editStory(document, QObject::tr("Delete %1").arg(describeSelection(*document.graph(), selection)),
+              [selection](const Story& story) -> Result<ChangeSet> {
+                  const Snapshot& graph = *story.graph();
+                  ChangeSet changes;
+                  if (story.exists()) {
+                      SKEIN_TRY(takeOutLinks(changes, story, selection, false));
+                  }
+                  selection.forEach([&](ElementRef element) { changes.add(graph.stateOf(element).asDeletion()); });
+                  return changes;
+              });
 }
 
 size_t edgesGoingWith(const Snapshot& graph, const Selection& selection)

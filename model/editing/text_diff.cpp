@@ -73,39 +73,102 @@ std::vector<Hunk> hunksBetween(const QStringList& before, const QStringList& aft
     return {{0, before.size(), 0, after.size()}};
 }
 
-std::optional<QString> mergeParagraphs(const QString& base, const QString& mine, const QString& theirs)
+namespace {
+
+struct Replacement {
+    qsizetype begin;
+    qsizetype end;
+    QStringList pieces;
+    int sides; // 1 for mine, 2 for theirs, or both
+};
+
+std::vector<Replacement> replacementsIn(const QStringList& original, const QStringList& mine, const QStringList& theirs)
 {
-    struct Replacement {
-        qsizetype begin;
-        qsizetype end;
-        QStringList paragraphs;
-        bool operator==(const Replacement&) const = default;
-    };
-    const QStringList original = base.split(u'\n');
-    std::vector<Replacement> replacements;
-    for (const QStringList& side : {mine.split(u'\n'), theirs.split(u'\n')}) {
+    std::vector<Replacement> all;
+    for (const int sides : {1, 2}) {
+        const QStringList& side = sides == 1 ? mine : theirs;
         for (const Hunk& hunk : hunksBetween(original, side)) {
             const qsizetype count = hunk.otherEnd - hunk.otherBegin;
             if (hunk.end - hunk.begin != count)
-                replacements.push_back({hunk.begin, hunk.end, side.mid(hunk.otherBegin, count)});
-            // Paragraphs changed in place count one by one, so that a change made on both sides is seen to be the same.
+                all.push_back({hunk.begin, hunk.end, side.mid(hunk.otherBegin, count), sides});
+            // Pieces changed in place count one by one, so that a change made on both sides is seen to be the same.
             for (qsizetype at = 0; hunk.end - hunk.begin == count && at < count; ++at)
-                replacements.push_back({hunk.begin + at, hunk.begin + at + 1, {side[hunk.otherBegin + at]}});
+                all.push_back({hunk.begin + at, hunk.begin + at + 1, {side[hunk.otherBegin + at]}, sides});
         }
     }
-    std::sort(replacements.begin(), replacements.end(),
+    std::sort(all.begin(), all.end(),
               [](const auto& a, const auto& b) { return std::pair(a.begin, a.end) < std::pair(b.begin, b.end); });
-    replacements.erase(std::unique(replacements.begin(), replacements.end()), replacements.end());
-
-    QStringList merged;
-    Replacement last{-1, 0, {}};
-    for (const Replacement& next : replacements) {
-        if (next.begin < last.end || (next.begin == last.begin && next.end == last.end))
-            return std::nullopt;
-        merged << original.mid(last.end, next.begin - last.end) << next.paragraphs;
-        last = next;
+    std::vector<Replacement> distinct;
+    for (Replacement& next : all) {
+        if (!distinct.empty() && distinct.back().begin == next.begin && distinct.back().end == next.end &&
+            distinct.back().pieces == next.pieces)
+            distinct.back().sides |= next.sides;
+        else
+            distinct.push_back(std::move(next));
     }
-    return (merged << original.mid(last.end)).join(u'\n');
+    return distinct;
+}
+
+/// What stands for a stretch that both sides changed, given its three states.
+using OnOverlap = std::optional<QStringList> (*)(const QStringList&, const QStringList&, const QStringList&);
+
+std::optional<QStringList> mergePieces(const QStringList& original, const QStringList& mine, const QStringList& theirs,
+                                       OnOverlap onOverlap = nullptr)
+{
+    const std::vector<Replacement> all = replacementsIn(original, mine, theirs);
+    QStringList merged;
+    qsizetype done = 0;
+    for (size_t first = 0, last = 1; first < all.size(); first = last++) {
+        const qsizetype begin = all[first].begin;
+        qsizetype end = all[first].end;
+        for (; last < all.size() && (all[last].begin < end || (all[last].begin == begin && all[last].end == end));
+             ++last)
+            end = std::max(end, all[last].end);
+        const auto stretchOf = [&](int side) {
+            QStringList pieces;
+            qsizetype at = begin;
+            for (size_t one = first; one < last; ++one) {
+                if ((all[one].sides & side) != 0) {
+                    pieces << original.mid(at, all[one].begin - at) << all[one].pieces;
+                    at = all[one].end;
+                }
+            }
+            return pieces << original.mid(at, end - at);
+        };
+        const auto pieces = last == first + 1 ? all[first].pieces
+                            : onOverlap       ? onOverlap(stretchOf(0), stretchOf(1), stretchOf(2))
+                                              : std::nullopt;
+        if (!pieces)
+            return std::nullopt;
+        merged << original.mid(done, begin - done) << *pieces;
+        done = end;
+    }
+    return merged << original.mid(done);
+}
+
+std::optional<QStringList> byWordsOrBoth(const QStringList& base, const QStringList& mine, const QStringList& theirs)
+{
+    const auto words = [](const QStringList& paragraphs) { return wordsOf(paragraphs.join(u'\n')); };
+    const auto merged =
+        mine.isEmpty() || theirs.isEmpty() ? std::nullopt : mergePieces(words(base), words(mine), words(theirs));
+    return merged ? merged->join(QString()).split(u'\n') : mine + theirs;
+}
+
+} // namespace
+
+std::optional<QString> mergeParagraphs(const QString& base, const QString& mine, const QString& theirs)
+{
+    const auto merged = mergePieces(base.split(u'\n'), mine.split(u'\n'), theirs.split(u'\n'));
+    return merged ? std::optional(merged->join(u'\n')) : std::nullopt;
+}
+
+QString mergeKeepingBoth(const QString& base, const QString& mine, const QString& theirs)
+{
+    if (theirs == base || mine == base)
+        return theirs == base ? mine : theirs;
+    return mergePieces(base.split(u'\n'), mine.split(u'\n'), theirs.split(u'\n'), byWordsOrBoth)
+        .value_or(QStringList())
+        .join(u'\n');
 }
 
 std::pair<std::vector<TextRun>, std::vector<TextRun>> compareWords(const QString& before, const QString& after)

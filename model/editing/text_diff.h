@@ -20,6 +20,9 @@ std::vector<Hunk> hunksBetween(const QStringList& before, const QStringList& aft
 /// Both sides' changes, unless they touch the same paragraph.
 std::optional<QString> mergeParagraphs(const QString& base, const QString& mine, const QString& theirs);
 
+/// Where they do, it merges word by word, and where they touch the same words it keeps both paragraphs.
+QString mergeKeepingBoth(const QString& base, const QString& mine, const QString& theirs);
+
 struct TextRun {
     QString text;
     bool differs = false;

@@ -181,6 +181,16 @@ std::vector<ElementRef> elementsWorthChecking(const Snapshot& graph, const Confl
     return elements;
 }
 
+/// Whether such an edge is there follows from its passage's text, so nobody is asked.
+bool isBareLinkEdge(const Snapshot& graph, ElementRef element)
+{
+    const Column<Version>& versions = graph.table(Kind::Edge).versions;
+    return element.kind == Kind::Edge && std::ranges::all_of(graph.versionsOf(element), [&](Index version) {
+               const Version& edge = versions[version];
+               return edge.deleted || (isLinkEdge(graph, edge) && edge.content().begin() == ContentView::end());
+           });
+}
+
 void addSettlement(Restoration& restoration, const Snapshot& graph, const Conflict& conflict, const Fields& result)
 {
     const ElementRef element = conflict.element;
@@ -217,7 +227,7 @@ Conflicts Conflicts::of(const SnapshotPtr& graph, const Conflicts* earlier)
 {
     Conflicts conflicts{graph, {}};
     for (const ElementRef element : elementsWorthChecking(*graph, earlier)) {
-        if (element.kind != Kind::Vector || graph->ownerOf(element))
+        if (element.kind == Kind::Vector ? bool(graph->ownerOf(element)) : !isBareLinkEdge(*graph, element))
             Ancestry(*graph, element).findConflicts(conflicts.all);
     }
     for (const Index edge : graph->edgesOfDeletedNodes()) {

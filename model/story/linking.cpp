@@ -267,6 +267,27 @@ bool isLinkEdge(const Snapshot& graph, const Version& edge)
            isPassage(graph.content({Kind::Node, edge.from}));
 }
 
+const Link* linkOf(const Story& story, Index edge)
+{
+    const Snapshot& graph = *story.graph();
+    const Version& chosen = graph.version({Kind::Edge, edge});
+    const Story::Passage* source = story.passageAt(chosen.from);
+    if (!source)
+        return nullptr;
+    // Edges that run side by side are alike, so any fixed order pairs them with their links.
+    size_t rank = 0;
+    graph.forEachEdgeOf(chosen.from, [&](const Version& other) {
+        rank += other.from == chosen.from && other.to == chosen.to && other.type() == chosen.type() &&
+                graph.uuid({Kind::Edge, other.element}) < graph.uuid({Kind::Edge, edge});
+    });
+    for (const Link& link : source->markup->links) {
+        const auto targets = story.targetsOf(*source, link);
+        if (!targets.empty() && targets[0] == chosen.to && edgeTypeOf(link.kind) == chosen.type() && rank-- == 0)
+            return &link;
+    }
+    return nullptr;
+}
+
 void addLinkEdges(ChangeSet& changes, const Snapshot& graph)
 {
     static const Uuid factsId = Uuid::forId(StoryFacts::key);

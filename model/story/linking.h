@@ -10,6 +10,9 @@ Name edgeTypeOf(LinkKind kind);
 /// Such an edge is made and deleted only as its passage's text changes.
 bool isLinkEdge(const Snapshot& graph, const Version& edge);
 
+/// The link that a live edge stands for; null if there is none.
+const Link* linkOf(const Story& story, Index edge);
+
 /// Adds to `changes` whatever makes the edges match the text afterwards: one for each link that names a passage, with
 /// an id that every device comes to. Changes to link edges that the text does not bear out are overridden.
 /// It reads only the passages that the changes bear on, and does nothing unless the store holds a story afterwards.

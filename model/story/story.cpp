@@ -86,6 +86,16 @@ Markup markupOf(ContentView content, Dialect dialect)
     return holdsCode(content) ? Markup() : Markup::of(passageText(content), dialect);
 }
 
+std::vector<std::string> conditionCommandsOf(ContentView content)
+{
+    std::vector<std::string> commands;
+    if (const auto when = content.find(keys::when())) {
+        for (const ValueView condition : hasItems(when->kind()) ? when->items() : std::vector{*when})
+            commands.push_back("<<if " + std::string(condition.text()) + ">>");
+    }
+    return commands;
+}
+
 StoryPtr Story::of(SnapshotPtr graph, const Story* earlier)
 {
     auto story = std::make_shared<Story>();

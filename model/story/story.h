@@ -18,6 +18,9 @@ bool holdsCode(ContentView content);
 /// The markup of a passage's text, and none for code.
 Markup markupOf(ContentView content, Dialect dialect);
 
+/// Each "when:" header of a Yarn node, as a command that Markup can read.
+std::vector<std::string> conditionCommandsOf(ContentView content);
+
 class Story;
 using StoryPtr = std::shared_ptr<const Story>;
 

@@ -51,4 +51,9 @@ bool holdsStory(const Snapshot& graph)
     return graph.isLive(graph.find(Kind::Property, StoryFacts::key));
 }
 
+bool isLivePassage(const Snapshot& graph, Index node)
+{
+    return graph.isLive({Kind::Node, node}) && isPassage(graph.content({Kind::Node, node}));
+}
+
 } // namespace skein

@@ -62,6 +62,23 @@ void createView(Document& document, const QString& name, const Selection& nodes)
     makeView(document, name, nodes);
 }
 
+void refillView(Document& document, const NamedView& view, const Selection& nodes)
+{
+    const auto edit = [view, nodes](const Snapshot& graph) -> Result<ChangeSet> {
+        const SnapshotPtr seen = seenThrough(std::make_shared<const Snapshot>(graph), view.id);
+        const Placement known = placementByPins(*seen);
+        SKEIN_LET(changes, pinsFor(*seen, known, nodes.liveIn(graph).nodes(), true));
+        for (Index node = 0; node < known.size(); ++node) {
+            if (known[node].isPlaced && !nodes.contains({Kind::Node, node}))
+                addUnpin(changes, graph.uuid({Kind::Node, node}));
+        }
+        view.addTo(changes);
+        return addressedTo(view.id, std::move(changes));
+    };
+    document.editor().editQuietly(QObject::tr("Add the view %1").arg(inQuotes(view.name)), edit,
+                                  [&views = document.views(), view](const Commit&) { views.open(view.id); });
+}
+
 void keepShownAsView(Document& document, const QString& name)
 {
     makeView(document, name, std::nullopt);

@@ -8,6 +8,8 @@ namespace skein {
 
 /// It starts with those nodes, and the style on show.
 void createView(Document& document, const QString& name, const Selection& nodes);
+/// Opens the view, made if need be, with just those nodes. Those that it has already stay put.
+void refillView(Document& document, const NamedView& view, const Selection& nodes);
 /// With the nodes that are shown, where they are, and the filters.
 void keepShownAsView(Document& document, const QString& name);
 void renameView(Document& document, const NamedView& view);

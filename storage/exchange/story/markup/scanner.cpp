@@ -34,6 +34,7 @@ Markup Scanner::finish()
 {
     std::stable_sort(found.links.begin(), found.links.end(),
                      [](const Link& a, const Link& b) { return a.target.begin < b.target.begin; });
+    std::ranges::stable_sort(found.variables, {}, [](const VariableUse& use) { return use.name.begin; });
     return std::move(found);
 }
 
