@@ -10,6 +10,7 @@
 #include "ui/crystal/crystal_actions.h"
 #include "ui/diff/diff_panel.h"
 #include "ui/doctor/doctor_panel.h"
+#include "ui/duplicates/duplicates_dialog.h"
 #include "ui/editing/edit_actions.h"
 #include "ui/editing/edit_prompts.h"
 #include "ui/editing/evidence_actions.h"
@@ -32,6 +33,7 @@
 #include "ui/tables/element_table_view.h"
 #include "ui/tables/totals_panel.h"
 #include "ui/timing.h"
+#include "ui/views/group_actions.h"
 #include "ui/views/time_bar.h"
 #include "ui/views/view_actions.h"
 #include "ui/views/view_bar.h"
@@ -88,8 +90,10 @@ MainWindow::MainWindow()
     auto* analysis = new AnalysisPanel(m_document, m_docks);
     m_docks.add({"analysis", tr("Anal&ysis"), "target", {}, analysis, Qt::RightDockWidgetArea});
     addEvidenceActions(*this, m_actions, m_document);
+    addDuplicateActions(*this, m_actions, m_document);
     auto* timeBar = new TimeBar(m_document);
     addViewActions(*this, m_actions, m_docks, m_document, *timeBar);
+    addGroupActions(m_actions, m_document, *m_canvas);
     m_actions.buildMenus(*menuBar());
     crystal->addSwitcherTo(*addToolBar());
     setStatusBar(new StatusBar(m_document, m_opener));
@@ -314,6 +318,7 @@ void MainWindow::showContextMenu(QPoint globalPosition)
                                "edit.property",
                                "edit.connect",
                                "edit.reverse",
+                               "duplicates.merge",
                                "",
                                "edit.cut",
                                "edit.copy",
@@ -325,6 +330,11 @@ void MainWindow::showContextMenu(QPoint globalPosition)
                                "",
                                "views.widen",
                                "views.hide",
+                               "",
+                               "groups.new",
+                               "groups.move",
+                               "groups.fold",
+                               "groups.rename",
                                "",
                                "select.neighbours",
                                "view.showSelection",

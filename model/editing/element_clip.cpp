@@ -94,18 +94,16 @@ Result<ChangeSet> pasteElements(const Snapshot& graph, const QByteArray& clip, P
         }
         change.from = idOf(change.from);
         change.to = idOf(change.to);
-        std::optional<Point> spot;
+        if (isStory && change.kind == Kind::Node && isPassage(change.content)) {
+            packed = withFreeName(change.content, names).packed();
+            change.content = ContentView(packed);
+        }
+        changes.add(change);
         if (change.kind == Kind::Node && nodes < places.size()) {
             const QPointF place = places[nodes++];
-            spot = centre + Point{float(place.x()), float(place.y())} - bounds.centre();
+            const Point spot = centre + Point{float(place.x()), float(place.y())} - bounds.centre();
+            isInView ? addPin(changes, change.id, spot) : addPlace(changes, graph, change, spot);
         }
-        const bool isCard = change.kind == Kind::Node && isStory && isPassage(change.content);
-        if (isCard)
-            changes.add(change, pastedPassage(change.content, isInView ? std::nullopt : spot, names));
-        else
-            changes.add(change);
-        if (spot && (isInView || !isCard))
-            addPin(changes, change.id, *spot);
     }
     return changes;
 }

@@ -14,7 +14,7 @@ namespace skein {
 
 namespace {
 
-constexpr double cardSide = 100;
+constexpr double cardSide = 2 * double(cardRadius);
 constexpr double cardPitch = 150;
 
 Content newPassage(std::string_view name, std::optional<Spot> corner)
@@ -187,7 +187,7 @@ Result<std::vector<Index>> takeOutLinks(ChangeSet& changes, const Story& story, 
     return others;
 }
 
-Content pastedPassage(ContentView content, std::optional<Point> centre, std::set<std::string>& names)
+Content withFreeName(ContentView content, std::set<std::string>& names)
 {
     Content pasted(content);
     const std::string original(passageName(content));
@@ -195,10 +195,7 @@ Content pastedPassage(ContentView content, std::optional<Point> centre, std::set
     // One more node of a Yarn group keeps the group's name.
     for (int number = 2; !names.insert(name).second && !content.find(keys::when()); ++number)
         name = original + (original.find(' ') == std::string::npos ? '_' : ' ') + std::to_string(number);
-    pasted.set(keys::name(), Value::text(name));
-    if (centre)
-        pasted.set(keys::position(), positionValue(cornerFor(*centre)));
-    return pasted;
+    return pasted.set(keys::name(), Value::text(name));
 }
 
 void markStart(Document& document, Index passage)

@@ -29,8 +29,8 @@ void linkPassages(Document& document, Index from, Index to);
 /// each. Without it, links to or from a selected passage stay. Returns the edges that stand for no link.
 Result<std::vector<Index>> takeOutLinks(ChangeSet& changes, const Story& story, const Selection& selection,
                                         bool reverses);
-/// A pasted passage's content, at `centre` and under a name that is not among `names`, to which it is added.
-Content pastedPassage(ContentView content, std::optional<Point> centre, std::set<std::string>& names);
+/// A pasted passage's content, under a name that is not among `names`, to which it is added.
+Content withFreeName(ContentView content, std::set<std::string>& names);
 
 void markStart(Document& document, Index passage);
 /// `mark` is keys::entry() or keys::ending().
