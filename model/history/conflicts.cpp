@@ -1,5 +1,6 @@
 #include "model/history/conflicts.h"
 
+#include "model/duplicates/merging.h"
 #include "model/editing/restoration.h"
 #include "model/history/erasing.h"
 #include "model/story/linking.h"
@@ -181,6 +182,16 @@ std::vector<ElementRef> elementsWorthChecking(const Snapshot& graph, const Confl
     return elements;
 }
 
+/// Whether such an edge is there follows from its passage's text, so nobody is asked.
+bool isBareLinkEdge(const Snapshot& graph, ElementRef element)
+{
+    const Column<Version>& versions = graph.table(Kind::Edge).versions;
+    return element.kind == Kind::Edge && std::ranges::all_of(graph.versionsOf(element), [&](Index version) {
+               const Version& edge = versions[version];
+               return edge.deleted || (isLinkEdge(graph, edge) && edge.content().begin() == ContentView::end());
+           });
+}
+
 void addSettlement(Restoration& restoration, const Snapshot& graph, const Conflict& conflict, const Fields& result)
 {
     const ElementRef element = conflict.element;
@@ -217,7 +228,7 @@ Conflicts Conflicts::of(const SnapshotPtr& graph, const Conflicts* earlier)
 {
     Conflicts conflicts{graph, {}};
     for (const ElementRef element : elementsWorthChecking(*graph, earlier)) {
-        if (element.kind != Kind::Vector || graph->ownerOf(element))
+        if (element.kind == Kind::Vector ? bool(graph->ownerOf(element)) : !isBareLinkEdge(*graph, element))
             Ancestry(*graph, element).findConflicts(conflicts.all);
     }
     for (const Index edge : graph->edgesOfDeletedNodes()) {
@@ -226,7 +237,12 @@ Conflicts Conflicts::of(const SnapshotPtr& graph, const Conflicts* earlier)
         const Index node = graph->isLive({Kind::Node, version.from}) ? version.to : version.from;
         if (graph->isWhole(version) &&
             graph->isWhole(graph->table(Kind::Node).versions[graph->winner({Kind::Node, node})]))
-            conflicts.all.push_back({{Kind::Edge, edge}, latest, noIndex, node});
+            conflicts.all.push_back({{Kind::Edge, edge},
+                                     latest,
+                                     noIndex,
+                                     node,
+                                     liveHeirOf(*graph, graph->uuid({Kind::Node, version.from})) &&
+                                         liveHeirOf(*graph, graph->uuid({Kind::Node, version.to}))});
     }
     const Erasures erased = conflicts.all.empty() ? Erasures() : requestedErasures(*graph);
     std::erase_if(conflicts.all, [&](const Conflict& conflict) {
@@ -240,8 +256,12 @@ std::vector<Conflict> Conflicts::toRewrite(const std::vector<Name>& ownWriters) 
 {
     std::vector<Conflict> ours;
     for (const Conflict& conflict : all) {
-        const bool isOurs =
-            std::count(ownWriters.begin(), ownWriters.end(), conflict.lostRecord(*graph).origin.writer) > 0;
+        const auto isOwn = [&](const Record& record) {
+            return std::count(ownWriters.begin(), ownWriters.end(), record.origin.writer) > 0;
+        };
+        // An edge follows a merge on the device of whoever made either. Both write the same.
+        const bool isOurs = isOwn(conflict.lostRecord(*graph)) ||
+                            (conflict.deletedNode != noIndex && isOwn(conflict.keptRecord(*graph)));
         if (conflict.canBeRewritten && isOurs && (ours.empty() || ours.back().element != conflict.element))
             ours.push_back(conflict);
     }
@@ -286,12 +306,22 @@ Result<std::vector<ElementRef>> rewriteLostEdits(Store& store, const Conflicts* 
         const Name author = ours[0].lostRecord(*conflicts.graph).origin.author;
         const Edit edit = [&](const Snapshot& graph) {
             Restoration restoration(graph, OnClash::Overwrite);
+            ChangeSet followed;
             for (const Conflict& conflict : ours) {
-                if (conflict.lostRecord(graph).origin.author == author && isStillOpen(graph, conflict)) {
+                const bool isLateEdge = conflict.deletedNode != noIndex;
+                if (conflict.lostRecord(graph).origin.author != author ||
+                    !(isLateEdge ? graph.winner(conflict.element) == conflict.lost : isStillOpen(graph, conflict)))
+                    continue;
+                if (isLateEdge)
+                    followMerges(followed, graph, conflict.lostRecord(graph).change);
+                else
                     addSettlement(restoration, graph, conflict, conflict.merge(graph).merged);
-                    rewritten.push_back(conflict.element);
-                }
+                rewritten.push_back(conflict.element);
             }
+            for (const Change& change : followed.changes())
+                restoration.change(change,
+                                   Fields::of(graph, change.kind, graph.winner(graph.find(change.kind, change.id))),
+                                   Fields(change));
             return restoration.finish();
         };
         SKEIN_LET(commit, store.commit(withLinkEdges(edit), author, {}));

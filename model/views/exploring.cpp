@@ -3,6 +3,8 @@
 #include "model/element_details.h"
 #include "model/pins.h"
 #include "model/view_style.h"
+#include "model/views/grouping.h"
+#include "model/views/style_rules.h"
 #include "storage/wording.h"
 
 #include <absl/container/flat_hash_map.h>
@@ -47,6 +49,10 @@ void makeView(Document& document, const QString& name, const std::optional<Selec
             addPin(changes, graph.uuid({Kind::Node, node}), (*placement)[node].position());
         if (const ViewStyle style = ViewStyle::of(*shown); style != ViewStyle())
             style.addTo(changes);
+        for (const StyleRule& rule : StyleRule::allOf(*shown))
+            rule.addTo(changes);
+        for (const NodeGroup& group : nodes ? std::vector<NodeGroup>() : NodeGroup::allOf(*shown))
+            group.addTo(changes);
         filters.addTo(changes);
         view.addTo(changes);
         return addressedTo(view.id, std::move(changes));
@@ -60,6 +66,23 @@ void makeView(Document& document, const QString& name, const std::optional<Selec
 void createView(Document& document, const QString& name, const Selection& nodes)
 {
     makeView(document, name, nodes);
+}
+
+void refillView(Document& document, const NamedView& view, const Selection& nodes)
+{
+    const auto edit = [view, nodes](const Snapshot& graph) -> Result<ChangeSet> {
+        const SnapshotPtr seen = seenThrough(std::make_shared<const Snapshot>(graph), view.id);
+        const Placement known = placementByPins(*seen);
+        SKEIN_LET(changes, pinsFor(*seen, known, nodes.liveIn(graph).nodes(), true));
+        for (Index node = 0; node < known.size(); ++node) {
+            if (known[node].isPlaced && !nodes.contains({Kind::Node, node}))
+                addUnpin(changes, graph.uuid({Kind::Node, node}));
+        }
+        view.addTo(changes);
+        return addressedTo(view.id, std::move(changes));
+    };
+    document.editor().editQuietly(QObject::tr("Add the view %1").arg(inQuotes(view.name)), edit,
+                                  [&views = document.views(), view](const Commit&) { views.open(view.id); });
 }
 
 void keepShownAsView(Document& document, const QString& name)

@@ -6,6 +6,7 @@
 #include "ui/widgets/task_dialog.h"
 
 #include <QDir>
+#include <QTimer>
 
 namespace skein {
 
@@ -59,6 +60,14 @@ void prepareStory(QWidget& window, const Document& document, const StoryFormat& 
 
 void exportStory(QWidget& window, Document& document, const StoryFormat& format, const Redaction& redaction)
 {
+    // What is still being typed belongs in the file.
+    emit document.aboutToClose();
+    if (!document.edits().isEmpty() && !document.edits().failure()) {
+        QTimer::singleShot(20, &window, [&window, &document, &format, redaction] {
+            exportStory(window, document, format, redaction);
+        });
+        return;
+    }
     const auto askWhere = [&window, &document, &format, redaction] {
         const QString extension = QString::fromLatin1(format.extension);
         askWhereToSave(window, document.info().name + u'.' + extension,
