@@ -127,8 +127,8 @@ private:
     std::vector<Index> m_positions;
 };
 
-/// By the fewest clicks from the start. What that does not reach follows below, since it would crowd the top row.
-std::vector<Index> storyRowsOf(const Snapshot& graph, std::span<const Index> nodes)
+/// By the fewest clicks from the start. What that does not reach follows below, and passages without links last.
+std::vector<Index> storyRowsOf(const Snapshot& graph, std::span<const Index> nodes, const WeightedGraph& links)
 {
     const TargetsAmong forEachTarget(graph, nodes);
     const std::optional<Uuid> start = StoryFacts::of(graph).value_or(StoryFacts()).start;
@@ -154,6 +154,9 @@ std::vector<Index> storyRowsOf(const Snapshot& graph, std::span<const Index> nod
         }
         firstRow = first == mainStart ? rows[reached.back()] + 1 : firstRow;
     }
+    const Index lastRow = *std::max_element(rows.begin(), rows.end());
+    for (Index at = 0; at < nodes.size(); ++at)
+        rows[at] = links.degree(at) == 0 && at != mainStart ? lastRow + 1 : rows[at];
     return rows;
 }
 
@@ -226,8 +229,9 @@ std::vector<Point> inStoryRows(const Snapshot& graph, std::span<const Index> nod
 {
     if (nodes.empty())
         return {};
-    const std::vector<Index> rows = storyRowsOf(graph, nodes);
-    std::vector<Point> points = inLayers(WeightedGraph::among(graph, nodes), rows);
+    const WeightedGraph links = WeightedGraph::among(graph, nodes);
+    const std::vector<Index> rows = storyRowsOf(graph, nodes, links);
+    std::vector<Point> points = inLayers(links, rows);
     // A very wide row is set in several lines, with neighbours above one another.
     const auto widest = size_t(std::max(12.0, 2 * std::sqrt(double(nodes.size()))));
     constexpr Point spacing{150, 175};

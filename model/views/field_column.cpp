@@ -2,6 +2,7 @@
 
 #include "model/analysis/measures.h"
 #include "model/editing/fields.h"
+#include "storage/parallel.h"
 
 #include <absl/container/flat_hash_map.h>
 
@@ -62,12 +63,14 @@ void putOnAxis(FieldColumn& column, const Axis& axis)
 {
     column.axis = axis;
     if (!column.isRange())
-        column.ranged.clear();
-    for (FieldColumn::Ranged& entry : column.ranged) {
-        const auto [first, last] = axis.binsOf(entry.span);
-        entry.firstBin = uint16_t(first);
-        entry.lastBin = uint16_t(last);
-    }
+        column.ranged = {};
+    parallelSlices(column.ranged.size(), 65536, [&](size_t begin, size_t end) {
+        for (FieldColumn::Ranged& entry : std::span(column.ranged).subspan(begin, end - begin)) {
+            const auto [first, last] = axis.binsOf(entry.span);
+            entry.firstBin = uint16_t(first);
+            entry.lastBin = uint16_t(last);
+        }
+    });
 }
 
 /// Each of several values, of a list and of a value over time counts by itself.
@@ -92,6 +95,7 @@ bool fillRange(FieldColumn& column, const ValueOf& valueOf)
     size_t numbers = 0;
     size_t moments = 0;
     size_t others = 0;
+    column.ranged.reserve(column.versions.size());
     for (Index version = 0; version < column.versions.size() && others < 1000 + numbers + moments; ++version) {
         forEachSingleValue(valueOf(version), [&](ValueView value) {
             const bool isNumber = std::isfinite(value.toNumber().value_or(HUGE_VAL));
@@ -120,6 +124,7 @@ void fillList(FieldColumn& column, const ValueOf& valueOf)
     absl::flat_hash_map<std::string_view, uint32_t> numbers;
     absl::flat_hash_map<Name, uint32_t> numbersOfNames;
     column.values.emplace_back();
+    column.listed.reserve(column.versions.size());
     for (Index version = 0; version < column.versions.size(); ++version) {
         const size_t had = column.listed.size();
         const auto add = [&](auto& known, auto identity, const auto& makeValue) {

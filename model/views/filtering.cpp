@@ -2,6 +2,7 @@
 
 #include "model/display_text.h"
 #include "model/text_folding.h"
+#include "storage/parallel.h"
 
 #include <numeric>
 
@@ -190,14 +191,18 @@ private:
             keptNodes[node] = ofNodes[node] == 0 && !m_filters.hidesUnconnected;
         }
         std::vector<uint8_t> keptEdges(edges.live.size());
-        for (Index edge = 0; edge < keptEdges.size(); ++edge) {
-            if (const Index version = edges.live[edge]; version != noIndex) {
-                const Version& row = edges.versions[version];
-                keptEdges[edge] = (m_failures[Kind::Edge][version] |= ofNodes[row.from] | ofNodes[row.to]) == 0;
-                keptNodes[row.from] |= keptEdges[edge];
-                keptNodes[row.to] |= keptEdges[edge];
+        parallelSlices(keptEdges.size(), 65536, [&](size_t begin, size_t end) {
+            for (size_t edge = begin; edge < end; ++edge) {
+                if (const Index version = edges.live[edge]; version != noIndex) {
+                    const Version& row = edges.versions[version];
+                    keptEdges[edge] = (m_failures[Kind::Edge][version] |= ofNodes[row.from] | ofNodes[row.to]) == 0;
+                }
             }
-        }
+        });
+        m_graph.forEachLive(Kind::Edge, 0, m_filters.hidesUnconnected ? keptEdges.size() : 0, [&](const Version& edge) {
+            keptNodes[edge.from] |= keptEdges[edge.element];
+            keptNodes[edge.to] |= keptEdges[edge.element];
+        });
         m_result.graph = m_graph.narrowedTo(keptNodes, keptEdges);
     }
 

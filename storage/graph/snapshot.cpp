@@ -1,6 +1,7 @@
 #include "storage/graph/snapshot.h"
 
 #include "storage/json/record_json.h"
+#include "storage/parallel.h"
 
 namespace skein {
 
@@ -139,15 +140,22 @@ SnapshotPtr Snapshot::narrowedTo(std::span<const uint8_t> nodes, std::span<const
     };
     for (const Kind kind : {Kind::Node, Kind::Edge}) {
         ElementTable& elements = part->m_tables[kind];
-        forEachLive(kind, [&](const Version& version) {
-            if (kind == Kind::Node
-                    ? keeps(nodes, version.element)
-                    : keeps(edges, version.element) && keeps(nodes, version.from) && keeps(nodes, version.to))
-                return;
-            elements.live.edit(version.element) = noIndex;
-            --elements.liveCount;
-            part->m_standingEdges -= kind == Kind::Edge;
+        std::atomic<size_t> dropped = 0;
+        // Whole blocks to a thread.
+        parallelSlices(indexLimit(kind), 16 * Column<Index>::blockSize, [&](size_t begin, size_t end) {
+            size_t count = 0;
+            forEachLive(kind, begin, end, [&](const Version& version) {
+                if (kind == Kind::Node
+                        ? keeps(nodes, version.element)
+                        : keeps(edges, version.element) && keeps(nodes, version.from) && keeps(nodes, version.to))
+                    return;
+                elements.live.edit(version.element) = noIndex;
+                ++count;
+            });
+            dropped += count;
         });
+        elements.liveCount -= dropped;
+        part->m_standingEdges -= kind == Kind::Edge ? dropped.load() : 0;
     }
     return part;
 }

@@ -44,7 +44,7 @@ void writeLines(QPainter& painter, QRectF& room, const QString& text, const QFon
     const double step = font.pixelSize() * 1.25;
     QTextLayout layout(text, font);
     QTextOption option;
-    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    option.setWrapMode(QTextOption::WordWrap);
     layout.setTextOption(option);
     painter.setFont(font);
     layout.beginLayout();
@@ -54,9 +54,9 @@ void writeLines(QPainter& painter, QRectF& room, const QString& text, const QFon
             break;
         line.setLineWidth(room.width());
         const QString rest = text.mid(line.textStart());
-        painter.drawText(room.topLeft() + QPointF(0, font.pixelSize()),
-                         left > 1 ? rest.left(line.textLength())
-                                  : metrics.elidedText(rest, Qt::ElideRight, room.width()));
+        painter.drawText(
+            room.topLeft() + QPointF(0, font.pixelSize()),
+            metrics.elidedText(left > 1 ? rest.left(line.textLength()).trimmed() : rest, Qt::ElideRight, room.width()));
         room.adjust(0, step, 0, 0);
     }
     layout.endLayout();
@@ -88,7 +88,7 @@ void paintFace(QPainter& painter, const View& view, const CardFace& face, QRectF
         return font;
     };
     const bool hasBody = unit >= 0.8;
-    QRectF room = card.adjusted(6 * unit, 7 * unit, -5 * unit, -4 * unit);
+    QRectF room = card.adjusted(6 * unit, 7 * unit, (hasBody ? -5 : -2) * unit, -4 * unit);
     const QFont small = fontOf(8.6 * std::pow(unit, 0.8), QFont::Normal);
     painter.setPen(hue.isValid() ? mixed(hue, colours.text, 0.4) : colours.faintText);
     if (hasBody && !face.tags.isEmpty()) {

@@ -7,7 +7,7 @@
 namespace skein {
 
 /// Closer than this, cards carry their own titles.
-constexpr double farthestTitledCard = 0.42;
+constexpr double farthestTitledCard = 0.3;
 
 /// Paints passages and folded chapters. Setting text is slow, so it keeps the cards of the present zoom as pictures.
 class CardPainter {

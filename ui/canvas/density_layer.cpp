@@ -75,6 +75,7 @@ DensityLayer::collect(const Projection& projection, std::span<const SceneEdge> e
     std::vector<std::vector<Stroke>> slices(sliceCount(edges.size(), sliceSize));
     parallelSlices(edges.size(), sliceSize, [&](size_t begin, size_t end) {
         std::vector<Stroke> strokes;
+        strokes.reserve(end - begin);
         Stroke stroke{};
         for (const SceneEdge& edge : edges.subspan(begin, end - begin)) {
             if (!strokeOf(edge, stroke))
@@ -181,18 +182,21 @@ QImage DensityLayer::paint(const Projection& projection, std::span<const SceneEd
     // Bands of rows that fit the processor's cache, each drawn by one thread.
     constexpr size_t bandRows = 32;
     const auto slices = collect(projection, edges, passingOnly);
-    std::vector<std::vector<const Stroke*>> bands(sliceCount(size_t(m_size.height()), bandRows));
-    for (const auto& strokes : slices) {
-        for (const Stroke& stroke : strokes) {
+    using Bands = std::vector<std::vector<const Stroke*>>;
+    std::vector<Bands> bandsOfSlices(slices.size(), Bands(sliceCount(size_t(m_size.height()), bandRows)));
+    parallelTasks(slices.size(), [&](size_t slice, size_t) {
+        for (const Stroke& stroke : slices[slice]) {
             const auto [top, bottom] = std::minmax(stroke.from.y, stroke.to.y);
             for (size_t band = size_t(top) / bandRows; band <= size_t(bottom + 1) / bandRows; ++band)
-                bands[band].push_back(&stroke);
+                bandsOfSlices[slice][band].push_back(&stroke);
         }
-    }
+    });
     parallelSlices(size_t(m_size.height()), bandRows, [&](size_t firstRow, size_t endRow) {
         std::fill_n(&m_ink[firstRow * size_t(m_size.width())], (endRow - firstRow) * size_t(m_size.width()), Ink{});
-        for (const Stroke* stroke : bands[firstRow / bandRows])
-            draw(*stroke, hues[stroke->colour], int(firstRow), int(endRow));
+        for (const Bands& bands : bandsOfSlices) {
+            for (const Stroke* stroke : bands[firstRow / bandRows])
+                draw(*stroke, hues[stroke->colour], int(firstRow), int(endRow));
+        }
     });
     return toneMapped(view.colours.background, strength);
 }

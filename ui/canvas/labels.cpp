@@ -2,6 +2,7 @@
 
 #include "model/display_text.h"
 #include "model/export/private_fields.h"
+#include "model/story/linking.h"
 #include "storage/wording.h"
 #include "ui/canvas/cards.h"
 
@@ -122,9 +123,11 @@ public:
         const QFontMetricsF metrics(labelFont(m_projection.view.font, Kind::Edge, Emphasis::Normal));
         for (auto shape = edges.rbegin(); shape != edges.rend() && shape->emphasis >= least; ++shape) {
             const Version& edge = m_projection.scene.versionOf(shape->edge);
-            // The plain type says nothing, and a link there and back shows by its arrowheads.
-            const size_t mostUnnamed = m_projection.scene.isStory ? 2 : 1;
-            if (edge.type() == plainEdgeType() && shape->count <= mostUnnamed && shape->total.isEmpty())
+            // These are what an arrow means anyway.
+            const bool isUsual = m_projection.scene.isStory ? edge.type() == edgeTypeOf(LinkKind::Choice) ||
+                                                                  edge.type() == edgeTypeOf(LinkKind::Jump)
+                                                            : edge.type() == plainEdgeType() && shape->count == 1;
+            if (isUsual && shape->total.isEmpty())
                 continue;
             const QString text =
                 !shape->total.isEmpty()
