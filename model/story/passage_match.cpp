@@ -121,6 +121,7 @@ void PassageMatch::findCoveredFiles()
 {
     std::vector<size_t> counts(m_base.files.size());
     std::vector<size_t> found(m_base.files.size());
+    std::vector<size_t> alike(m_base.files.size()); // members of a group, which other files may have the likes of
     for (const SourceRecord::Entry& entry : m_base.entries)
         counts[entry.file] += entry.hasContent();
     for (size_t piece = 0; piece < m_baseOf.size(); ++piece) {
@@ -129,6 +130,8 @@ void PassageMatch::findCoveredFiles()
         if (entry &&
             (!isInGroup || entry->hashes[PassagePart::Text] == m_incoming.entries[piece].hashes[PassagePart::Text]))
             ++found[entry->file];
+        else if (entry && entry->hashes[PassagePart::Others] == m_incoming.entries[piece].hashes[PassagePart::Others])
+            ++alike[entry->file];
     }
     const std::string ifid(keys::ifid().text());
     const bool isSameOneFile =
@@ -136,8 +139,8 @@ void PassageMatch::findCoveredFiles()
     const std::vector<uint64_t> names = fileHashesOf(m_incoming);
     const absl::flat_hash_set<uint64_t> isNamed(names.begin(), names.end());
     for (size_t file = 0; file < counts.size(); ++file)
-        m_isCovered[file] = isNamed.contains(hashBytes(m_base.files[file].name)) || 2 * found[file] > counts[file] ||
-                            (isSameOneFile && found[file] > 0);
+        m_isCovered[file] = isNamed.contains(hashBytes(m_base.files[file].name)) ||
+                            (found[file] > 0 && (isSameOneFile || 2 * (found[file] + alike[file]) > counts[file]));
 }
 
 void PassageMatch::pairSimilar(const Snapshot& graph)

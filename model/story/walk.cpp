@@ -114,7 +114,7 @@ private:
 
 } // namespace
 
-void Walk::take(const WalkChoice& choice)
+void Walkthrough::take(const WalkChoice& choice)
 {
     if (m_steps.empty() || !choice.canBeTaken())
         return;
@@ -129,27 +129,27 @@ void Walk::take(const WalkChoice& choice)
                                               : SIZE_MAX});
 }
 
-void Walk::goBack()
+void Walkthrough::goBack()
 {
     if (m_steps.size() > 1)
         m_steps.pop_back();
 }
 
-void Walk::fitTo(const Story& story)
+void Walkthrough::fitTo(const Story& story)
 {
     m_steps.erase(
         std::find_if(m_steps.begin(), m_steps.end(), [&](const Step& step) { return !story.passageAt(step.passage); }),
         m_steps.end());
 }
 
-std::vector<Index> Walk::route() const
+std::vector<Index> Walkthrough::route() const
 {
     std::vector<Index> passages(m_steps.size());
     std::transform(m_steps.begin(), m_steps.end(), passages.begin(), std::mem_fn(&Step::passage));
     return passages;
 }
 
-WalkPage Walk::page(const Story& story) const
+WalkPage Walkthrough::page(const Story& story) const
 {
     PageMaker maker(story);
     const Story::Passage* passage = story.passageAt(current());

@@ -34,7 +34,7 @@ struct WalkPage {
 };
 
 /// A reading of a story from choice to choice. It changes nothing.
-class Walk {
+class Walkthrough {
 public:
     void startAt(Index passage) { m_steps = {{passage}}; }
     void stop() { m_steps.clear(); }

@@ -12,6 +12,7 @@ import duplicate_jobs
 import fgraph_jobs
 import file_set_jobs
 import graphs
+import story_jobs
 from harness import BIN, CLI, ROOT, WORK, Run, best, fresh, made, on_screen, report, report_window, run
 
 GITHUB = ROOT.parent / "shared/data/github-followers/git_edges.csv"
@@ -197,6 +198,7 @@ JOBS = {
     "fgraph-store": fgraph_jobs.bench_store,
     "crystal": file_set_jobs.bench_crystal,
     "mgraph": file_set_jobs.bench_mgraph,
+    "story-files": story_jobs.bench_story,
 }
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ private:
     void refreshButtons();
 
     Document& m_document;
-    Walk m_walk;
+    Walkthrough m_walk;
     WalkPage m_page;
     QToolButton* m_back;
     QToolButton* m_restart;

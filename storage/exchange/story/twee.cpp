@@ -11,7 +11,7 @@ namespace skein {
 
 namespace {
 
-using Role = SourcePiece::Role;
+using TweeRole = SourcePiece::Role;
 
 constexpr std::string_view tweeTitleName = "StoryTitle";
 constexpr std::string_view tweeDataName = "StoryData";
@@ -209,21 +209,21 @@ Status readTweePassage(std::string_view whole, qint64 line, StorySource& story)
                      QObject::tr("A passage needs a name after “::”. If the line is prose, put a backslash before it."),
                      {},
                      line};
-    const auto isFirst = [&](Role role) {
+    const auto isFirst = [&](TweeRole role) {
         return std::none_of(story.pieces.begin(), story.pieces.end(),
                             [&](const SourcePiece& piece) { return piece.role == role; });
     };
     SourcePiece piece{.file = Index(story.files.size() - 1), .gap = std::string(chunk.gap)};
     const std::string text = textOfTweeBody(chunk.body);
-    if (name == tweeTitleName && isFirst(Role::Title)) {
-        piece.role = Role::Title;
+    if (name == tweeTitleName && isFirst(TweeRole::Title)) {
+        piece.role = TweeRole::Title;
         story.facts.title = source::trimmed(text);
-    } else if (name == tweeDataName && isFirst(Role::Data)) {
-        piece.role = Role::Data;
+    } else if (name == tweeDataName && isFirst(TweeRole::Data)) {
+        piece.role = TweeRole::Data;
         if (!readStoryData(text, story))
             problem = QObject::tr("It is not a whole JSON object, so the story’s IFID, format and start are unknown.");
     } else {
-        piece.role = codeTagOf(content).empty() ? Role::Passage : Role::Code;
+        piece.role = codeTagOf(content).empty() ? TweeRole::Passage : TweeRole::Code;
         if (plainTweeHeader(content) != chunk.header)
             content.set(keys::spelledHeader(), Value::text(chunk.header));
         if (tweeBodyOf(text) != chunk.body)
@@ -243,7 +243,7 @@ Status readTweePassage(std::string_view whole, qint64 line, StorySource& story)
 
 void appendTweeFacts(std::string& out, const SourcePiece& piece, const StorySource& story)
 {
-    const bool isTitle = piece.role == Role::Title;
+    const bool isTitle = piece.role == TweeRole::Title;
     const TweeChunk old(piece.gap);
     const std::string text = textOfTweeBody(old.body);
     if (piece.gap.empty())
