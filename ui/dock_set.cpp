@@ -11,7 +11,7 @@
 namespace skein {
 namespace {
 
-constexpr int dockStateVersion = 1;
+constexpr int dockStateVersion = 2;
 
 QWidget* titleBarFor(QDockWidget& dock)
 {
@@ -102,7 +102,7 @@ void DockSet::showOnlySuitable()
         if (!panel.suitsStore()) {
             m_unsuited.insert(panel.id);
             dock->hide();
-        } else if (m_unsuited.remove(panel.id)) {
+        } else if (m_unsuited.remove(panel.id) && panel.isShownAtFirst) {
             dock->show();
         }
     }

@@ -26,6 +26,7 @@
 #include "ui/search/search_panel.h"
 #include "ui/status_bar.h"
 #include "ui/store_banners.h"
+#include "ui/story/writing_tools.h"
 #include "ui/sync/rival_actions.h"
 #include "ui/sync/sync_light.h"
 #include "ui/sync/sync_panel.h"
@@ -91,6 +92,7 @@ MainWindow::MainWindow()
     m_docks.add({"analysis", tr("Anal&ysis"), "target", {}, analysis, Qt::RightDockWidgetArea});
     addEvidenceActions(*this, m_actions, m_document);
     addDuplicateActions(*this, m_actions, m_document);
+    addWritingTools(*this, m_actions, m_docks, *m_banners, m_document, m_team, m_opener);
     auto* timeBar = new TimeBar(m_document);
     addViewActions(*this, m_actions, m_docks, m_document, *timeBar);
     addGroupActions(m_actions, m_document, *m_canvas);
@@ -319,6 +321,10 @@ void MainWindow::showContextMenu(QPoint globalPosition)
                                "edit.connect",
                                "edit.reverse",
                                "duplicates.merge",
+                               "",
+                               "story.start",
+                               "story.entry",
+                               "story.ending",
                                "",
                                "edit.cut",
                                "edit.copy",

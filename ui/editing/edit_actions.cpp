@@ -4,6 +4,7 @@
 #include "model/editing/element_clip.h"
 #include "model/editing/table_clip.h"
 #include "model/element_details.h"
+#include "model/story/story_watch.h"
 #include "storage/wording.h"
 #include "ui/editing/field_delegate.h"
 #include "ui/editing/name_editor.h"
@@ -170,7 +171,8 @@ void EditActions::askForNode(QPointF at, Index connectedFrom)
     const auto place = m_document.layout().isHeldBack() && !m_document.views().isNamed()
                            ? std::nullopt
                            : std::optional(m_canvas.camera().pointAt(at));
-    new NameEditor(m_canvas, at, {}, tr("Name the new node"), [this, place, connectedFrom](const QString& name) {
+    const QString hint = holdsStory(*m_document.graph()) ? tr("Name the new passage") : tr("Name the new node");
+    new NameEditor(m_canvas, at, {}, hint, [this, place, connectedFrom](const QString& name) {
         addNode(m_document, name, place, connectedFrom);
     });
 }
@@ -228,7 +230,11 @@ void EditActions::askToDelete()
     m_job.run([graph = m_document.graph(), chosen](ProgressSpan) { return edgesGoingWith(*graph, chosen); },
               [this, chosen](size_t edges) {
                   const QString others =
-                      edges == 0 ? QString() : counted(edges, tr("%1 edge goes too. "), tr("%1 edges go too. "));
+                      !holdsStory(*m_document.graph())
+                          ? (edges == 0 ? QString() : counted(edges, tr("%1 edge goes too. "), tr("%1 edges go too. ")))
+                      : chosen.nodes().empty() ? tr("An arrow’s link is taken out of the text, and its words stay. ")
+                      : edges == 0             ? QString()
+                                   : tr("Links to a deleted passage stay in the text, and are listed as broken. ");
                   askUser(m_canvas.window(), tr("Delete %1?").arg(describeSelection(*m_document.graph(), chosen)),
                           others + tr("The history keeps what is deleted, and you can undo this."),
                           {{tr("Delete"), [this, chosen] { deleteElements(m_document, chosen); }}});
@@ -263,9 +269,8 @@ void EditActions::paste()
         const Point centre = m_canvas.camera().pointAt(pointerOrMiddle() + QPointF(24, 24));
         m_document.edit(
             tr("Paste"),
-            [clip = data->data(elementsFormat), centre](const Snapshot& graph) {
-                return pasteElements(graph, clip, centre);
-            },
+            [clip = data->data(elementsFormat), centre, isInView = m_document.views().isNamed()](
+                const Snapshot& graph) { return pasteElements(graph, clip, centre, isInView); },
             select);
         return;
     }

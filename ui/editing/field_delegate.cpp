@@ -1,12 +1,25 @@
 #include "ui/editing/field_delegate.h"
 
+#include "model/story/linking.h"
+#include "model/story/story_watch.h"
 #include "ui/editing/property_dialog.h"
+#include "ui/story/rename_dialog.h"
 #include "ui/widgets/plain_widgets.h"
 
+#include <QAction>
 #include <QComboBox>
 #include <QLineEdit>
 
 namespace skein {
+
+namespace {
+
+bool isOnePassage(const Snapshot& graph, const Selection& elements)
+{
+    return elements.single().kind == Kind::Node && holdsStory(graph) && isLivePassage(graph, elements.single().index);
+}
+
+} // namespace
 
 FieldDelegate::FieldDelegate(Document& document, TargetOf targetOf, QObject* parent)
     : QStyledItemDelegate(parent), m_document(document), m_targetOf(std::move(targetOf))
@@ -18,6 +31,15 @@ QWidget* FieldDelegate::createEditor(QWidget* parent, const QStyleOptionViewItem
     const auto [elements, field] = m_targetOf(index);
     if (field.isEmpty() || !m_document.isEditable())
         return nullptr;
+    if (field == keys::text() && isOnePassage(*m_document.graph(), elements)) {
+        m_document.select(elements);
+        // A panel may be floating, and so be a window of its own.
+        for (const QObject* owner = parent; owner; owner = owner->parent()) {
+            if (auto* write = owner->findChild<QAction*>("show.passage", Qt::FindDirectChildrenOnly))
+                QMetaObject::invokeMethod(write, &QAction::trigger, Qt::QueuedConnection);
+        }
+        return nullptr;
+    }
     bool differs = false;
     auto value = commonValue(*m_document.graph(), elements, field, differs);
     if (field == keys::directed() && !value)
@@ -82,7 +104,22 @@ void setFieldFromText(Document& document, FieldEdit edit, const QString& text, Q
         return;
     }
     edit.value = *value;
-    setField(document, edit);
+    commitField(document, edit, parent);
+}
+
+void commitField(Document& document, const FieldEdit& edit, QWidget* parent)
+{
+    const Snapshot& graph = *edit.seen;
+    const auto isLink = [&](Index edge) {
+        return graph.isLive({Kind::Edge, edge}) && isLinkEdge(graph, graph.version({Kind::Edge, edge}));
+    };
+    if (edit.field == keys::name() && isOnePassage(graph, edit.elements))
+        askToRename(*parent->window(), document, edit.elements.single().index, fieldText(edit.field, edit.value));
+    else if (edit.field == fields::type() && holdsStory(graph) && std::ranges::any_of(edit.elements.edges(), isLink))
+        showProblem(parent, QObject::tr("That was not changed"),
+                    QObject::tr("This arrow comes from a link. Change the link in the passage’s text instead."));
+    else
+        setField(document, edit);
 }
 
 } // namespace skein

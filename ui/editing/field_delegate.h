@@ -34,6 +34,8 @@ private:
     mutable QWidget* m_editor = nullptr;
 };
 
+/// Like setField(), but a passage is renamed along with the links to it.
+void commitField(Document& document, const FieldEdit& edit, QWidget* parent);
 /// Parses `text` as the field's kind and sets it. A mistake is shown over `parent`.
 void setFieldFromText(Document& document, FieldEdit edit, const QString& text, QWidget* parent);
 

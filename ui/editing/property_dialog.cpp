@@ -4,6 +4,7 @@
 #include "model/editing/value_entry.h"
 #include "model/element_details.h"
 #include "storage/wording.h"
+#include "ui/editing/field_delegate.h"
 #include "ui/widgets/plain_widgets.h"
 
 #include <QComboBox>
@@ -86,7 +87,7 @@ PropertyDialog::PropertyDialog(QWidget* parent, Document& document, const Select
     new QShortcut({Qt::CTRL | Qt::Key_Return}, this, [this] { findChild<QPushButton*>("accept")->click(); });
     connect(this, &QDialog::accepted, this, [this, &document] {
         if (const auto chosen = edit(); chosen && document.isEditable())
-            setField(document, *chosen);
+            commitField(document, *chosen, parentWidget());
     });
     validate();
 }

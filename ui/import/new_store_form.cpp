@@ -121,4 +121,10 @@ void NewStoreForm::setProblem(const QString& problem)
     emit validityChanged();
 }
 
+void NewStoreForm::addRow(const QString& label, QWidget* field)
+{
+    findChild<QFormLayout*>()->insertRow(1, label, field);
+    setTabOrder(m_name, field);
+}
+
 } // namespace skein

@@ -23,6 +23,8 @@ public:
     CreateOptions options() const;
     void setFormat(const QString& format);
     void rememberPlace() const;
+    /// One more question, after the name.
+    void addRow(const QString& label, QWidget* field);
 
 signals:
     void validityChanged();

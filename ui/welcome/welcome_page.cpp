@@ -31,6 +31,7 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
         {"file.openFile", tr("Open an fgraph file"), tr("Facts and their history in one file")},
         {"file.import", tr("Import a spreadsheet"), tr("A CSV or Excel file, or a graph from another program")},
         {"file.new", tr("Start a new graph"), tr("An empty folder of your own")},
+        {"file.newStory", tr("Start a new story"), tr("Passages and links, for Twine or Yarn Spinner")},
         {"file.sample", tr("Explore the sample"), tr("An invented case about a harbour contract")}};
     for (const auto& [id, title, detail] : ways)
         starts->add(actions[id]->icon(), title, detail)->setData(Qt::UserRole, QVariant::fromValue(actions[id]));
@@ -47,7 +48,7 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
     columns->setColumnStretch(1, 1);
 
     auto* page = new QWidget;
-    page->setMaximumSize(820, 440);
+    page->setMaximumSize(820, 490);
     auto* inner = new QVBoxLayout(page);
     inner->addLayout(heading);
     inner->addSpacing(28);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/monitor/team_watch.h"
+#include "ui/dock_set.h"
+#include "ui/store_opener.h"
+
+namespace skein {
+
+/// The panels and commands for writing a story: the passage, the checks, find and replace, and the cast.
+void addWritingTools(QMainWindow& window, ActionRegistry& actions, DockSet& docks, BannerStack& banners,
+                     Document& document, const TeamWatch& team, StoreOpener& opener);
+
+} // namespace skein
