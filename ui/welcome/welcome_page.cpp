@@ -30,6 +30,7 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
         {"file.open", tr("Open a graph"), tr("A folder on this device, in OneDrive or the like")},
         {"file.openFile", tr("Open an fgraph file"), tr("Facts and their history in one file")},
         {"file.import", tr("Import a spreadsheet"), tr("A CSV or Excel file, or a graph from another program")},
+        {"file.importStory", tr("Import a story"), tr("From Twine, Twee or Yarn Spinner")},
         {"file.new", tr("Start a new graph"), tr("An empty folder of your own")},
         {"file.newStory", tr("Start a new story"), tr("Passages and links, for Twine or Yarn Spinner")},
         {"file.sample", tr("Explore the sample"), tr("An invented case about a harbour contract")}};
@@ -53,7 +54,8 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
     inner->addLayout(heading);
     inner->addSpacing(28);
     inner->addLayout(columns, 1);
-    inner->addWidget(plainLabel(tr("You can also drop a graph or a spreadsheet anywhere on this window."), "faint"));
+    inner->addWidget(
+        plainLabel(tr("You can also drop a graph, a spreadsheet or a story anywhere on this window."), "faint"));
     (new QGridLayout(this))->addWidget(page);
 
     // One click or Enter, whichever the platform takes for activation, and never both.
