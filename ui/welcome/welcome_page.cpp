@@ -32,6 +32,7 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
         {"file.import", tr("Import a spreadsheet"), tr("A CSV or Excel file, or a graph from another program")},
         {"file.importStory", tr("Import a story"), tr("From Twine, Twee or Yarn Spinner")},
         {"file.new", tr("Start a new graph"), tr("An empty folder of your own")},
+        {"file.newStory", tr("Start a new story"), tr("Passages and links, for Twine or Yarn Spinner")},
         {"file.sample", tr("Explore the sample"), tr("An invented case about a harbour contract")}};
     for (const auto& [id, title, detail] : ways)
         starts->add(actions[id]->icon(), title, detail)->setData(Qt::UserRole, QVariant::fromValue(actions[id]));
