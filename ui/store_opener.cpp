@@ -91,7 +91,7 @@ void StoreOpener::addActions(ActionRegistry& actions)
                          askToImport(paths);
                  }});
     actions.add(
-        {.id = "file.importStory", .text = tr("Import a S&tory…"), .menu = "file/20", .icon = "book", .run = [this] {
+        {.id = "file.importStory", .text = tr("Import a Stor&y…"), .menu = "file/20", .icon = "book", .run = [this] {
              askWhichToOpen(m_window, tr("Import a Story"), tr("Twine and Yarn stories (%1)").arg(storyFileFilter()),
                             [this](const QStringList& paths) { askToImportStory(paths); });
          }});

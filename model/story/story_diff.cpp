@@ -26,6 +26,16 @@ void forEachTargetOf(const Story& story, const Story::Passage& passage, const Vi
     }
 }
 
+QString linkTextOf(const Story& story, Index from, Index to)
+{
+    const Story::Passage& passage = *story.passageAt(from);
+    for (const Link& link : passage.markup->links) {
+        if (std::ranges::count(story.targetsOf(passage, link), to) > 0)
+            return onOneLine(toQString(link.whole.in(passage.text)));
+    }
+    return {};
+}
+
 std::set<std::string_view> brokenNamesIn(const Story& story, const Story::Passage* passage)
 {
     std::set<std::string_view> names;
@@ -46,10 +56,11 @@ QString textFieldOf(const Fields& fields, Name key)
     return toQString(fields[key].value_or(Value()).view().text());
 }
 
-/// "12 words added, 3 removed".
-QString wordChangeText(const QString& before, const QString& after)
+/// "12 words added, 3 removed", of those that the player reads.
+QString wordChangeText(const Story::Passage& before, const Story::Passage& after)
 {
-    const auto [gone, come] = compareWords(before, after);
+    const auto [gone, come] = compareWords(toQString(before.markup->proseOf(before.text)).simplified(),
+                                           toQString(after.markup->proseOf(after.text)).simplified());
     const auto wordsIn = [](const std::vector<TextRun>& runs) {
         size_t words = 0;
         for (const TextRun& run : runs)
@@ -59,7 +70,7 @@ QString wordChangeText(const QString& before, const QString& after)
     const size_t added = wordsIn(come);
     const size_t removed = wordsIn(gone);
     if (added == 0)
-        return removed == 0 ? QObject::tr("spacing or punctuation")
+        return removed == 0 ? QObject::tr("markup, spacing or punctuation")
                             : counted(removed, QObject::tr("%1 word removed"), QObject::tr("%1 words removed"));
     const QString text = counted(added, QObject::tr("%1 word added"), QObject::tr("%1 words added"));
     return removed == 0 ? text : QObject::tr("%1, %2 removed").arg(text, groupedNumber(removed));
@@ -171,8 +182,14 @@ void StoryDiff::findCutOff()
             items.push_back({Topic::CutOff, {Kind::Node, node}, {}, cutOf[node]});
     }
     std::vector<QString> firstCauses(cuts.size());
-    std::transform(cuts.begin(), cuts.end(), firstCauses.begin(),
-                   [&](const Cut& cut) { return causesOf(cut).first(); });
+    std::transform(cuts.begin(), cuts.end(), firstCauses.begin(), [&](const Cut& cut) {
+        const QStringList causes = causesOf(cut);
+        return causes.size() == 1
+                   ? causes[0]
+                   : QObject::tr("%1, and %2")
+                         .arg(causes[0], counted(size_t(causes.size() - 1), QObject::tr("%1 more link is gone"),
+                                                 QObject::tr("%1 more links are gone")));
+    });
     for (Item& item : items)
         item.detail = firstCauses[item.cut];
 }
@@ -255,9 +272,7 @@ void StoryDiff::sortElements()
             else if (field == keys::name())
                 changes.prepend(QObject::tr("renamed from %1").arg(inQuotes(was->name)));
             else
-                changes << (field == keys::text() && countsWords
-                                ? wordChangeText(toQString(was->text), toQString(is->text))
-                                : displayKey(field));
+                changes << (field == keys::text() && countsWords ? wordChangeText(*was, *is) : displayKey(field));
         }
         if (const QString detail = changes.join(u"; "); !detail.isEmpty())
             items.push_back({Topic::Changed, element, detail.left(1).toUpper() + detail.mid(1)});
@@ -370,10 +385,15 @@ QString StoryDiff::describe(const Item& item) const
                                        .arg(name, inQuotes(before->passageAt(cut.target)->name)));
     const QStringList causes = causesOf(cut);
     for (size_t at = 0; at < size_t(causes.size()); ++at) {
-        html += "<p><b>" + causes[qsizetype(at)].toHtmlEscaped() + ".</b></p>";
-        const ElementRef source{Kind::Node, at < std::min(cut.sources.size(), mostShown) ? cut.sources[at] : noIndex};
-        if (source && diff->markOf(source) == Mark::Changed)
-            html += passageChangesOf(*diff, source, false);
+        const QString link = at < cut.sources.size() ? linkTextOf(*before, cut.sources[at], cut.target) : QString();
+        html += "<p><b>" + causes[qsizetype(at)].toHtmlEscaped() + ".</b>" +
+                (link.isEmpty() ? QString() : "<br>" + QObject::tr("The link was %1").arg(link).toHtmlEscaped()) +
+                "</p>";
+    }
+    for (const Index node : std::span(cut.sources).first(std::min(cut.sources.size(), mostShown))) {
+        if (const ElementRef source{Kind::Node, node}; diff->markOf(source) == Mark::Changed)
+            html += "<hr>" + paragraph(QObject::tr("The changes to %1:").arg(inQuotes(after->passageAt(node)->name))) +
+                    passageChangesOf(*diff, source, false);
     }
     return html;
 }

@@ -4,6 +4,7 @@
 #include "model/export/exporting.h"
 #include "model/history/conflicts.h"
 #include "model/story/passage_merge.h"
+#include "model/story/story.h"
 #include "storage/exchange/story/source_text.h"
 #include "storage/exchange/story/story_files.h"
 #include "storage/io/file_system.h"
@@ -279,7 +280,7 @@ QStringList unsettledIn(const SnapshotPtr& graph)
         const ContentView content = graph->content(element);
         if (hasClashMarks(passageText(content)))
             lines << QObject::tr("%1 still shows both sides of a clash, between ▼▼▼ and ▲▲▲.")
-                         .arg(inQuotes(content.find(keys::name()).value_or(ValueView()).text()));
+                         .arg(inQuotes(passageName(content)));
     }
     const Conflicts conflicts = Conflicts::of(graph);
     for (const Conflict& conflict : conflicts.all) {

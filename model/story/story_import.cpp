@@ -1,8 +1,8 @@
 #include "model/story/story_import.h"
 
 #include "model/story/passage_match.h"
+#include "model/story/story.h"
 #include "storage/exchange/provenance.h"
-#include "storage/exchange/story/links.h"
 #include "storage/exchange/story/story_files.h"
 #include "storage/wording.h"
 
@@ -224,8 +224,7 @@ private:
         for (size_t piece = 0; piece < m_ids.size(); ++piece) {
             const std::string theirs(textIn(m_story.pieces[piece].content, keys::name()));
             const ElementRef node = m_graph.find(Kind::Node, m_ids[piece]);
-            const std::string ours(
-                m_graph.isLive(node) ? m_graph.content(node).find(keys::name()).value_or(ValueView()).text() : theirs);
+            const std::string ours(m_graph.isLive(node) ? passageName(m_graph.content(node)) : theirs);
             const Entry* base = match.baseOf(piece);
             if (ours == theirs || !base) {
                 held.insert(ours);
@@ -241,10 +240,7 @@ private:
         }
         for (const Entry& entry : m_present.entries) {
             if (!m_claimed.contains(entry.id))
-                held.emplace(m_graph.content(m_graph.find(entry.kind(), entry.id))
-                                 .find(keys::name())
-                                 .value_or(ValueView())
-                                 .text());
+                held.emplace(passageName(m_graph.content(m_graph.find(entry.kind(), entry.id))));
         }
         for (NewNames* names : {&m_renamedByFile, &m_renamedInStore})
             absl::erase_if(*names, [&](const auto& renaming) { return held.contains(renaming.first); });
@@ -268,10 +264,13 @@ private:
         m_plan.report.clashes.push_back({id, toQString(textIn(content, keys::name())), what, isDeletion});
     }
 
-    static bool isRewritten(const PassageHashes& now, const PassageHashes& base)
+    /// Whether it has work that a deletion must not take with it. Twine itself drops fields and moves cards.
+    bool isRewritten(const PassageHashes& now, const PassageHashes& base) const
     {
-        return std::any_of(allPassageParts.begin(), allPassageParts.end(),
-                           [&](PassagePart part) { return part != PassagePart::Position && now[part] != base[part]; });
+        return std::any_of(allPassageParts.begin(), allPassageParts.end(), [&](PassagePart part) {
+            return now[part] != base[part] && (part < PassagePart::Position ||
+                                               (part == PassagePart::Others && m_story.syntax == StorySyntax::Yarn));
+        });
     }
 
     void mergePiece(size_t piece, const Entry* base)
@@ -301,11 +300,8 @@ private:
         if (m_story.syntax == StorySyntax::Yarn && (changedFile || !findIn(content, keys::sourceFile())))
             content.set(keys::sourceFile(), Value::text(file));
         keepSpelling(content, filed, base && base->hashes[PassagePart::Text] == incoming.hashes[PassagePart::Text]);
-        const PassageHashes result = PassageHashes::of(content, m_story.syntax);
         m_plan.report.kept +=
-            incoming.kind() == Kind::Node && (result[PassagePart::Text] != incoming.hashes[PassagePart::Text] ||
-                                              result[PassagePart::Name] != incoming.hashes[PassagePart::Name] ||
-                                              result[PassagePart::Tags] != incoming.hashes[PassagePart::Tags]);
+            incoming.kind() == Kind::Node && isRewritten(PassageHashes::of(content, m_story.syntax), incoming.hashes);
         put(element, id, content);
     }
 
@@ -385,10 +381,7 @@ private:
         if (!m_graph.isLive(element))
             return;
         const Content content(m_graph.content(element));
-        const PassageHashes now = PassageHashes::of(content, m_story.syntax);
-        if (now[PassagePart::Text] != base.hashes[PassagePart::Text] ||
-            now[PassagePart::Name] != base.hashes[PassagePart::Name] ||
-            now[PassagePart::Tags] != base.hashes[PassagePart::Tags]) {
+        if (isRewritten(PassageHashes::of(content, m_story.syntax), base.hashes)) {
             noteClash(base.id, content, QObject::tr("Changed here, but deleted in the file"), true);
             if (choiceFor(base.id) != ClashChoice::File)
                 return;

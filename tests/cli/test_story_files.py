@@ -202,6 +202,7 @@ def test_twee_in_any_spelling_comes_back_the_same(skein, tmp_path):
         ("a.yarn", b"title: A\n---\nx\ntitle: B\n---\n===\n", "line 1: The node “A” has no “===”"),
         ("a.yarn", b"title: A\nHello\n---\n===\n", "line 2: “Hello” is neither a header"),
         ("a.yarn", b"tags: x\n---\n===\n", "“title:”"),
+        pytest.param("a.yarn", b"title: A\n" + b"k: v\n" * 20_000 + b"---\n===\n", "limit of 16,384", id="fields"),
         ("a.yarnproject", b"{", "whole JSON object"),
         ("a.html", PAGE[:-150].encode(), "cut short"),
         ("a.html", b"<p>a < b</p>", "no Twine 2 story"),

@@ -130,7 +130,9 @@ def test_a_renamed_passage_keeps_its_identity_and_gains_the_new_links(trip, skei
 def test_the_files_new_links_follow_a_renaming_in_the_store(trip):
     trip.put("Loft", name="Attic")
     trip.put("Hall", text=HALL.replace("Loft", "Attic"))
-    assert trip.merge(STORY.replace("[[Yard]]", "[[Yard]] Choose.").replace("Hens", "[[Up|Loft]] Hens"))["clashes"] == []
+    assert (
+        trip.merge(STORY.replace("[[Yard]]", "[[Yard]] Choose.").replace("Hens", "[[Up|Loft]] Hens"))["clashes"] == []
+    )
     assert trip.texts() == {
         "Hall": HALL.replace("Loft", "Attic") + " Choose.",
         "Attic": LOFT,

@@ -39,12 +39,6 @@ class StoryFilesTest : public QObject {
         names.sort();
         return names.join(u' ');
     }
-    static void choose(const Workbench& bench, const char* name, int index)
-    {
-        auto& box = bench.find<QComboBox>(name);
-        box.setCurrentIndex(index);
-        emit box.activated(index);
-    }
     static void dropFile(Workbench& bench, const QString& name, const QByteArray& text)
     {
         bench.box.write(name, text);
@@ -119,7 +113,7 @@ private slots:
         dropFile(bench, "later.twee", mill().replace("Moths", "Silk").replace("Free", "Open"));
         bench.find("storyClashes");
         QCOMPARE(bench.rows("storyClashes").size(), 2);
-        choose(bench, "clashChoice", 2);
+        bench.choose("clashChoice", "As in the file");
         bench.press("Import");
         QTRY_COMPARE(passageOf(bench, "Gate"), "Open.");
         QCOMPARE(passageOf(bench, "Chest"), "▼▼▼ In Skein\nGold.\n▼▼▼ In the imported file\nSilk.\n▲▲▲");
@@ -145,7 +139,7 @@ private slots:
         bench.trigger("file.importStory");
         bench.chooseFile("openDialog", "archive.html");
         QVERIFY(textOf(bench, "importOtherStory").contains("this is not “Mill”"));
-        choose(bench, "importStory", 1);
+        bench.choose("importStory", "Two");
         bench.press("Import");
         QTRY_COMPARE(passageOf(bench, "B"), "Bee");
         QCOMPARE(bench.document().info().name, "Two");

@@ -115,7 +115,7 @@ RoutesPanel::RoutesPanel(Document& document)
 void RoutesPanel::followSelection()
 {
     const ElementRef chosen = m_document.selection().single();
-    if (!m_isLighting && chosen.kind == Kind::Node && chosen.index != m_target &&
+    if (isInView() && !m_isLighting && chosen.kind == Kind::Node && chosen.index != m_target &&
         StoryWatch::of(m_document).story()->passageAt(chosen.index))
         aimAt(chosen.index);
 }

@@ -15,10 +15,12 @@ class RoutesPanel : public ListDetailPanel {
 public:
     explicit RoutesPanel(Document& document);
 
+    /// Turns to the selected passage, if there is one.
+    void followSelection();
+
 private:
     struct Found;
 
-    void followSelection();
     void aimAt(Index target);
     void find();
     void present(std::shared_ptr<const Found> found);

@@ -10,15 +10,9 @@ void addWalkPanels(ActionRegistry& actions, DockSet& docks, Document& document)
 {
     const auto isStory = [&document] { return holdsStory(*document.present()); };
     auto* walk = new WalkPanel(document);
-    docks.add({"walk", QObject::tr("Wal&k-through"), "play", {}, walk, Qt::RightDockWidgetArea, true, isStory});
-    docks.add({"routes",
-               QObject::tr("Ro&utes"),
-               "route",
-               {},
-               new RoutesPanel(document),
-               Qt::BottomDockWidgetArea,
-               true,
-               isStory});
+    auto* routes = new RoutesPanel(document);
+    docks.add({"walk", QObject::tr("Wal&k-through"), "play", {}, walk, Qt::RightDockWidgetArea, false, isStory});
+    docks.add({"routes", QObject::tr("Ro&utes"), "route", {}, routes, Qt::BottomDockWidgetArea, true, isStory});
     actions.add({.id = "story.walk",
                  .text = QObject::tr("&Walk Through from Here"),
                  .menu = "story/40",
@@ -34,7 +28,10 @@ void addWalkPanels(ActionRegistry& actions, DockSet& docks, Document& document)
                  .menu = "story/40",
                  .icon = "route",
                  .enabled = isStory,
-                 .run = [&docks] { docks.reveal("routes"); }});
+                 .run = [&docks, routes] {
+                     docks.reveal("routes");
+                     routes->followSelection();
+                 }});
 }
 
 } // namespace skein

@@ -1,4 +1,5 @@
 #include "storage/exchange/story/story_source.h"
+#include "storage/limits.h"
 #include "storage/wording.h"
 
 namespace skein {
@@ -50,6 +51,15 @@ std::string_view foreignFieldPrefix(StorySyntax syntax)
 Name twineKey(std::string_view field)
 {
     return Name(std::string(foreignFieldPrefix(StorySyntax::Twee)).append(field));
+}
+
+Status checkFieldCount(size_t count)
+{
+    if (count <= limits::tableColumns)
+        return {};
+    return Error{
+        ErrorCode::TooLarge,
+        QObject::tr("There are more fields here than the limit of %1.").arg(groupedNumber(limits::tableColumns))};
 }
 
 bool isFiledKey(Name key, StorySyntax syntax)

@@ -71,6 +71,8 @@ std::string_view foreignFieldPrefix(StorySyntax syntax);
 Name twineKey(std::string_view field);
 /// A passage of this size has no "twine:size".
 constexpr std::string_view usualCardSize = "100,100";
+/// Fails past limits::tableColumns.
+Status checkFieldCount(size_t count);
 /// Whether files hold the property. The rest, such as marked endings, stay in the store.
 bool isFiledKey(Name key, StorySyntax syntax);
 /// Empty if the property is absent.

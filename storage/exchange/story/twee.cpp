@@ -202,6 +202,9 @@ bool isSameHeader(Content first, Content second)
 Status readTweePassage(std::string_view whole, qint64 line, StorySource& story)
 {
     const TweeChunk chunk(whole);
+    const std::string_view fielded = chunk.header.find(tweeDataName) == std::string_view::npos ? chunk.header : whole;
+    if (const Status counted = checkFieldCount(size_t(std::count(fielded.begin(), fielded.end(), ':'))); !counted)
+        return Error{counted.error().code, counted.error().message, {}, line};
     auto [content, problem] = parseTweeHeader(chunk.header);
     const std::string name(textIn(content, keys::name()));
     if (name.empty())

@@ -36,6 +36,8 @@ public:
     Result<std::vector<StorySource>> read()
     {
         while (nextTag()) {
+            if (const Status counted = checkFieldCount(m_attributes.size()); !counted)
+                return fault(counted.error().message);
             if (m_tag == "tw-storydata") {
                 SKEIN_TRY(checkClosed());
                 startStory();

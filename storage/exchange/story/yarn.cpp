@@ -177,6 +177,8 @@ private:
                                    .arg(inQuotes(source::trimmed(line))));
         }
         const std::string_view header(start, m_rest.data());
+        if (const Status counted = checkFieldCount(size_t(m_line - firstLine)); !counted)
+            return fault(firstLine, counted.error().message);
         Content content = contentOfYarnHeader(header);
         const std::string name(textIn(content, keys::name()));
         if (name.empty())

@@ -11,7 +11,7 @@
 
 namespace skein::test {
 
-class StoryRoutesTest : public QObject {
+class StoryReadingTest : public QObject {
     Q_OBJECT
 
     static StorySource sourceOf(const std::string& text)
@@ -100,9 +100,9 @@ private slots:
         const std::string before = ":: Start\n[[A]] [[B]]\n:: A\nOr [[B]]\n" + rest;
         QCOMPARE(changesBetween(before, ":: Start\n[[A]]\n:: A\nOr [[B]]\n" + rest),
                  (QStringList{"Changed (1)", "Start: 1 word removed"}));
-        QCOMPARE(
-            changesBetween(before, ":: Start\n[[A]]\n:: A\nOr\n" + rest).mid(0, 3),
-            (QStringList{"Cut off (2)", "B: “Start” no longer links to “B”", "C: “Start” no longer links to “B”"}));
+        QCOMPARE(changesBetween(before, ":: Start\n[[A]]\n:: A\nOr\n" + rest).mid(0, 3),
+                 (QStringList{"Cut off (2)", "B: “Start” no longer links to “B”, and 1 more link is gone",
+                              "C: “Start” no longer links to “B”, and 1 more link is gone"}));
         QCOMPARE(changesBetween(before, ":: Start\n[[A]] [[B]]\n:: A\nOr [[B]]\n:: C\nDeeper\n").mid(0, 4),
                  (QStringList{"Cut off (1)", "C: “B” was deleted", "Links newly broken (2)",
                               "Start: No passage is called “B”"}));
@@ -112,6 +112,22 @@ private slots:
             (QStringList{"Cut off (1)", "D: “B” still links to the old name of “D”", "Links newly broken (1)",
                          "B: No passage is called “C”", "Changed (1)", "D: Renamed from “C”", "Moved (1)",
                          "D: Given a place"}));
+    }
+
+    void aPassageThatAFileRenamesStaysInItsChapter()
+    {
+        const StoryPtr before = storyOf(":: Start\n[[Loft]]\n:: Loft\nDust lies on every beam.");
+        ChangeSet chapter;
+        NodeGroup{.id = Uuid::random(),
+                  .name = "Upstairs",
+                  .members = {before->graph()->uuid({Kind::Node, before->named("Loft")[0]})}}
+            .addTo(chapter);
+        const StoryPtr after =
+            must(StoryPreview::of(withChanges(before->graph(), chapter),
+                                  sourceOf(":: Start\n[[Attic]]\n:: Attic\nDust lies on every rafter."), {}, {}))
+                .diff->after;
+        QCOMPARE(NodeGroup::allOf(*after->graph()).at(0).members,
+                 std::vector{after->graph()->uuid({Kind::Node, after->named("Attic")[0]})});
     }
 
     void aWalkShowsEmbedsInPlaceAndEndsLoopsOfThem()
@@ -147,8 +163,8 @@ private slots:
     }
 };
 
-SKEIN_TEST(StoryRoutesTest)
+SKEIN_TEST(StoryReadingTest)
 
 } // namespace skein::test
 
-#include "story_routes_test.moc"
+#include "story_reading_test.moc"
