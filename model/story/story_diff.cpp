@@ -369,6 +369,13 @@ QString StoryDiff::describe(const Item& item) const
         return {};
     if (item.topic == Topic::Other)
         return sideBySide(*diff, item.element);
+    if (item.topic == Topic::Added || item.topic == Topic::Removed) {
+        constexpr size_t longest = 200'000;
+        const std::string_view text =
+            (item.topic == Topic::Added ? after : before)->passageAt(item.element.index)->text;
+        return "<p><b>" + titleOf(item).toHtmlEscaped() + "</b></p><p style='white-space:pre-wrap'>" +
+               toQString(text.substr(0, longest)).toHtmlEscaped() + "</p>";
+    }
     if (item.topic != Topic::CutOff) {
         const bool isConsequence = item.topic == Topic::Broken || item.topic == Topic::Reconnected;
         return (isConsequence ? paragraph(item.detail + u'.') : QString()) +

@@ -122,7 +122,7 @@ void Walkthrough::take(const WalkChoice& choice)
     if (choice.way == WalkChoice::Way::Back)
         goBack();
     else if (choice.way == WalkChoice::Way::Return && caller != SIZE_MAX)
-        m_steps.push_back(Step(m_steps[caller]));
+        m_steps.push_back({m_steps[caller].passage, m_steps[caller].caller});
     else
         m_steps.push_back({choice.target, choice.kind == LinkKind::Detour || choice.kind == LinkKind::Embed
                                               ? m_steps.size() - 1
@@ -186,8 +186,10 @@ QString groupConditionOf(const Story& story, Index passage)
     if (!story.passageAt(passage)->isInGroup)
         return condition;
     const Content content(story.graph()->content({Kind::Node, passage}));
-    for (const std::string_view line : textsIn(content, keys::when()))
-        condition = bothConditions(condition, toQString(line));
+    for (const std::string_view line : textsIn(content, keys::when())) {
+        if (line != "always")
+            condition = bothConditions(condition, line == "once" ? QObject::tr("not seen before") : toQString(line));
+    }
     return condition;
 }
 

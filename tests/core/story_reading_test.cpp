@@ -156,7 +156,8 @@ private slots:
         walk.startAt(story->start());
         const std::vector<WalkChoice> choices = walk.page(*story).choices;
         QCOMPARE(choices.size(), 2);
-        QCOMPARE((std::set{choices[0].condition, choices[1].condition}), (std::set<QString>{"once", "$x, and $y"}));
+        QCOMPARE((std::set{choices[0].condition, choices[1].condition}),
+                 (std::set<QString>{"not seen before", "$x, and $y"}));
         walk.take(choices[1]);
         walk.take(walk.page(*story).choices.at(0));
         QCOMPARE(walk.route(), (std::vector{story->start(), choices[1].target, story->start()}));

@@ -44,7 +44,7 @@ private slots:
     void theWelcomePageOpensTheSampleAndRemembersIt()
     {
         Workbench bench;
-        bench.clickRow("welcomeActions", 4);
+        bench.clickRow("welcomeActions", int(bench.rows("welcomeActions").indexOf("Explore the sample")));
         QTRY_VERIFY(bench.graph().count(Kind::Edge) > 20);
         bench.restart();
         QCOMPARE(bench.rows("recentStores"), {"The Harbour Contract"});

@@ -136,9 +136,11 @@ void StoryImportDialog::layOut()
     m_warnings->setReadOnly(true);
     m_warnings->setTabChangesFocus(true);
     m_clashes->setFrameShape(QFrame::StyledPanel);
+    m_clashes->setWordWrap(true);
+    m_clashes->setUniformRowHeights(false);
     m_clashes->header()->setStretchLastSection(false);
     m_clashes->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    m_clashes->header()->resizeSection(1, fontMetrics().averageCharWidth() * 20);
+    m_clashes->header()->resizeSection(1, fontMetrics().averageCharWidth() * 18);
     m_progress->setRange(0, 0);
     m_progress->setTextVisible(false);
     m_progress->setFixedSize(160, 6);

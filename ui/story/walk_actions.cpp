@@ -17,7 +17,7 @@ void addWalkPanels(ActionRegistry& actions, DockSet& docks, Document& document)
                  .text = QObject::tr("&Walk Through from Here"),
                  .menu = "story/40",
                  .icon = "play",
-                 .keys = {{"Ctrl+Shift+W"}},
+                 .keys = {{"F6"}},
                  .enabled = isStory,
                  .run = [&docks, walk] {
                      docks.reveal("walk");

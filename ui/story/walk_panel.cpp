@@ -45,8 +45,12 @@ QString walkChoiceDetail(const WalkChoice& choice)
 }
 
 /// Without the blank lines and indentation that hidden markup leaves behind.
-void tidyProse(std::vector<WalkPage::Run>& runs, bool keepsIndentation)
+void tidyProse(std::vector<WalkPage::Run>& runs, bool isYarn)
 {
+    for (WalkPage::Run& run : runs) {
+        if (isYarn && run.isMarkup && run.text == u"->")
+            run = {QStringLiteral("→")};
+    }
     std::erase_if(runs, std::mem_fn(&WalkPage::Run::isMarkup));
     QString pending; // blank space that is only written once something follows it
     bool hasBegun = false;
@@ -57,11 +61,10 @@ void tidyProse(std::vector<WalkPage::Run>& runs, bool keepsIndentation)
                 pending += c;
                 continue;
             }
-            const qsizetype breaks = std::min<qsizetype>(pending.count(u'\n'), 2);
+            const qsizetype breaks = std::min<qsizetype>(pending.count(u'\n'), isYarn ? 1 : 2);
             if (hasBegun && !pending.isEmpty())
-                tidy += breaks == 0
-                            ? QStringLiteral(" ")
-                            : QString(breaks, u'\n') + (keepsIndentation ? pending.section(u'\n', -1) : QString());
+                tidy += breaks == 0 ? QStringLiteral(" ")
+                                    : QString(breaks, u'\n') + (isYarn ? pending.section(u'\n', -1) : QString());
             tidy += c;
             pending.clear();
             hasBegun = true;
@@ -258,8 +261,7 @@ void WalkPanel::presentChoices()
         QListWidgetItem* item =
             m_choices->add(icon(icons.at(size_t(choice.way))), walkChoiceTitle(choice), walkChoiceDetail(choice));
         item->setToolTip(plainToolTip(walkChoiceTitle(choice) + u'\n' + walkChoiceDetail(choice)));
-        if (!choice.canBeTaken())
-            item->setFlags(Qt::ItemIsEnabled);
+
         hasConditions |= !choice.condition.isEmpty();
     }
     m_choices->setCurrentRow(0, QItemSelectionModel::NoUpdate);
