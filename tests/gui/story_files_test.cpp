@@ -1,7 +1,10 @@
 #include "model/story/story_watch.h"
 #include "tests/gui/workbench.h"
 
+#include <QAbstractButton>
+#include <QAbstractItemView>
 #include <QComboBox>
+#include <QLabel>
 #include <QTextBrowser>
 
 namespace skein::test {
