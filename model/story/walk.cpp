@@ -114,7 +114,7 @@ private:
 
 } // namespace
 
-void Walk::take(const WalkChoice& choice)
+void Walkthrough::take(const WalkChoice& choice)
 {
     if (m_steps.empty() || !choice.canBeTaken())
         return;
@@ -122,34 +122,34 @@ void Walk::take(const WalkChoice& choice)
     if (choice.way == WalkChoice::Way::Back)
         goBack();
     else if (choice.way == WalkChoice::Way::Return && caller != SIZE_MAX)
-        m_steps.push_back(Step(m_steps[caller]));
+        m_steps.push_back({m_steps[caller].passage, m_steps[caller].caller});
     else
         m_steps.push_back({choice.target, choice.kind == LinkKind::Detour || choice.kind == LinkKind::Embed
                                               ? m_steps.size() - 1
                                               : SIZE_MAX});
 }
 
-void Walk::goBack()
+void Walkthrough::goBack()
 {
     if (m_steps.size() > 1)
         m_steps.pop_back();
 }
 
-void Walk::fitTo(const Story& story)
+void Walkthrough::fitTo(const Story& story)
 {
     m_steps.erase(
         std::find_if(m_steps.begin(), m_steps.end(), [&](const Step& step) { return !story.passageAt(step.passage); }),
         m_steps.end());
 }
 
-std::vector<Index> Walk::route() const
+std::vector<Index> Walkthrough::route() const
 {
     std::vector<Index> passages(m_steps.size());
     std::transform(m_steps.begin(), m_steps.end(), passages.begin(), std::mem_fn(&Step::passage));
     return passages;
 }
 
-WalkPage Walk::page(const Story& story) const
+WalkPage Walkthrough::page(const Story& story) const
 {
     PageMaker maker(story);
     const Story::Passage* passage = story.passageAt(current());
@@ -186,8 +186,10 @@ QString groupConditionOf(const Story& story, Index passage)
     if (!story.passageAt(passage)->isInGroup)
         return condition;
     const Content content(story.graph()->content({Kind::Node, passage}));
-    for (const std::string_view line : textsIn(content, keys::when()))
-        condition = bothConditions(condition, toQString(line));
+    for (const std::string_view line : textsIn(content, keys::when())) {
+        if (line != "always")
+            condition = bothConditions(condition, line == "once" ? QObject::tr("not seen before") : toQString(line));
+    }
     return condition;
 }
 
