@@ -31,6 +31,9 @@ target_precompile_headers(skein-gui-tests PRIVATE ${SKEIN_WIDGET_HEADERS} <QTest
 add_executable(skein-window-bench bench/window_bench.cpp)
 target_link_libraries(skein-window-bench PRIVATE skein_ui)
 
+add_executable(skein-writing-bench bench/writing_bench.cpp)
+target_link_libraries(skein-writing-bench PRIVATE skein_ui Qt6::Test)
+
 add_executable(skein-fgraph-driver fgraph/driver.cpp)
 target_link_libraries(skein-fgraph-driver PRIVATE skein_storage)
 

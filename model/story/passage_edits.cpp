@@ -79,7 +79,7 @@ ChangeSet newStory(const std::string& title, const std::string& format)
 {
     StoryFacts facts{title, format, Uuid::random()};
     if (dialectOf(format) != Dialect::Yarn)
-        facts.others.set(Name("ifid"), Value::text(toQString(Uuid::random().toString()).toUpper().toStdString()));
+        facts.others.set(keys::ifid(), Value::text(toQString(Uuid::random().toString()).toUpper().toStdString()));
     ChangeSet changes;
     changes.add(Change{.id = facts.start.value_or(Uuid())}, newPassage("Start", Spot{400, 100}));
     facts.addTo(changes);

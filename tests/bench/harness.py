@@ -79,8 +79,8 @@ def report(job: str, result: object) -> None:
     print(f"{job:<44} {result}", flush=True)
 
 
-def report_window(title: str, store: Path, *parts: str) -> None:
-    measured = on_screen(BIN / "skein-window-bench", store, *parts)
+def report_window(title: str, store: Path, *parts: str, program: str = "skein-window-bench") -> None:
+    measured = on_screen(BIN / program, store, *parts)
     timings = measured.timings()
     for name, times in timings.items():
         report(

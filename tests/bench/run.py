@@ -12,6 +12,7 @@ import duplicate_jobs
 import fgraph_jobs
 import file_set_jobs
 import graphs
+import writing_jobs
 from harness import BIN, CLI, ROOT, WORK, Run, best, fresh, made, on_screen, report, report_window, run
 
 GITHUB = ROOT.parent / "shared/data/github-followers/git_edges.csv"
@@ -191,6 +192,7 @@ JOBS = {
     "duplicates": duplicate_jobs.bench_duplicates,
     "history": bench_history,
     "monitor": bench_monitor,
+    "writing": writing_jobs.bench_writing,
     "year": bench_year,
     "scale": bench_scale,
     "fgraph": fgraph_jobs.bench_fgraph,

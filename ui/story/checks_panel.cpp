@@ -5,6 +5,7 @@
 #include "model/story/story_watch.h"
 #include "storage/wording.h"
 #include "ui/icons.h"
+#include <QSplitter>
 
 namespace skein {
 
@@ -39,6 +40,7 @@ ChecksPanel::ChecksPanel(Document& document)
 {
     summary().setObjectName("checksSummary");
     controls().addStrut(m_mend->sizeHint().height());
+    findChild<QSplitter*>()->setSizes({3000, 2000});
     m_mend->hide();
     connect(&StoryWatch::of(document), &StoryWatch::changed, this, &ChecksPanel::refresh);
     connect(&document, &Document::storeChanged, this, [this] {

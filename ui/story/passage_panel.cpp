@@ -224,12 +224,13 @@ void PassagePanel::presentLinks(bool afterTyping)
     const Story& story = *m_watch.story();
     std::vector<std::pair<Index, LinkKind>> arrows;
     m_missing.clear();
+    const size_t cursor = m_text->byteAt(m_text->textCursor());
     for (const Link& link : m_text->markup().links) {
         if (link.name.empty())
             continue;
-        if (const auto targets = story.named(link.name); !targets.empty())
-            arrows.emplace_back(targets[0], link.kind);
-        else if (!link.isComputed && m_missing.isEmpty())
+        const auto targets = story.named(link.name);
+        arrows.emplace_back(targets.empty() ? noIndex : targets[0], link.kind);
+        if (targets.empty() && !link.isComputed && (m_missing.isEmpty() || link.whole.begin < cursor))
             m_missing = toQString(link.name);
     }
     std::ranges::sort(arrows);
@@ -251,7 +252,7 @@ void PassagePanel::follow(const QString& name)
     if (const auto targets = m_watch.story()->named(name.toStdString()); !targets.empty())
         return m_document.reveal(ElementRef{Kind::Node, targets[0]});
     createLinkedPassage(m_document, name, m_node, [&document = m_document](const Commit& commit) {
-        document.reveal(commit.after->find(Kind::Node, commit.written.changes().front().id));
+        document.select(commit.after->find(Kind::Node, commit.written.changes().front().id));
     });
 }
 

@@ -6,6 +6,7 @@
 #include "ui/story/markup_colours.h"
 
 #include <QAbstractItemView>
+#include <QApplication>
 #include <QCompleter>
 #include <QMenu>
 #include <QScopedValueRollback>
@@ -163,9 +164,14 @@ void PassageTextEdit::selectSpan(TextSpan span, std::string_view text)
     ensureCursorVisible();
 }
 
+size_t PassageTextEdit::byteAt(const QTextCursor& cursor) const
+{
+    return size_t(text().left(cursor.position()).toUtf8().size());
+}
+
 QString PassageTextEdit::targetAt(const QTextCursor& cursor) const
 {
-    const auto byte = size_t(text().left(cursor.position()).toUtf8().size());
+    const size_t byte = byteAt(cursor);
     QString name;
     for (const Link& link : m_markup.links) {
         const bool leadsSomewhere = !link.name.empty() && (!link.isComputed || !m_story->named(link.name).empty());
@@ -234,8 +240,9 @@ bool PassageTextEdit::event(QEvent* event)
 {
     if (event->type() == QEvent::ShortcutOverride) {
         const auto* key = static_cast<QKeyEvent*>(event);
-        if ((key->matches(QKeySequence::Undo) && !document()->isUndoAvailable()) ||
-            (key->matches(QKeySequence::Redo) && !document()->isRedoAvailable())) {
+        // Until something is typed here, these keys are the window's.
+        if ((key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) && !document()->isUndoAvailable() &&
+            !document()->isRedoAvailable()) {
             event->ignore();
             return false;
         }
@@ -244,7 +251,7 @@ bool PassageTextEdit::event(QEvent* event)
     if (event->type() == QEvent::PaletteChange && !m_scanTimer.isActive())
         colour();
     if ((event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) &&
-        static_cast<QFocusEvent*>(event)->reason() != Qt::PopupFocusReason)
+        QApplication::activePopupWidget() != m_completer->popup())
         emit focusChanged(event->type() == QEvent::FocusIn);
     return isHandled;
 }

@@ -27,6 +27,7 @@ public:
     /// Of the text as it was at the last scanned().
     const Markup& markup() const { return m_markup; }
     size_t wordCount() const { return m_words; }
+    size_t byteAt(const QTextCursor& cursor) const;
     /// `span` is of `text`, which is or was the passage's.
     void selectSpan(TextSpan span, std::string_view text);
 

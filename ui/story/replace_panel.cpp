@@ -17,12 +17,12 @@ namespace {
 
 QString matchInItsLine(std::string_view text, TextSpan span)
 {
-    constexpr size_t lead = 14;
+    constexpr size_t lead = 30;
     size_t begin = span.begin;
     while (begin > 0 && text[begin - 1] != '\n' && (span.begin - begin < lead || (uint8_t(text[begin]) & 0xc0) == 0x80))
         --begin;
     const QString line = toQString(text.substr(begin, 400)).section(u'\n', 0, 0).trimmed();
-    return onOneLine(begin > 0 && text[begin - 1] != '\n' ? u'…' + line : line, 90);
+    return onOneLine(begin > 0 && text[begin - 1] != '\n' ? u'…' + line : line, 140);
 }
 
 } // namespace
@@ -38,6 +38,7 @@ ReplacePanel::ReplacePanel(Document& document)
 {
     auto* form = new QGridLayout;
     form->setContentsMargins(10, 0, 10, 6);
+    form->setSpacing(6);
     for (const auto& [field, name, hint] : {std::tuple(m_sought, "storySought", tr("Find in every passage")),
                                             std::tuple(m_replacement, "storyReplacement", tr("Replace with"))}) {
         field->setObjectName(name);
@@ -52,10 +53,11 @@ ReplacePanel::ReplacePanel(Document& document)
     form->addWidget(m_matchesCase, 2, 0);
     form->addWidget(m_isWholeWords, 2, 1);
     form->addWidget(m_includesMarkup, 3, 0, 1, 2);
-    form->addWidget(m_replaceOne, 4, 0);
-    form->addWidget(m_replaceAll, 4, 1);
-    form->addWidget(m_count, 5, 0, 1, 2);
-    auto* layout = new QVBoxLayout(this);
+    form->addWidget(m_replaceOne, 0, 2);
+    form->addWidget(m_replaceAll, 1, 2);
+    form->addWidget(m_count, 4, 0, 1, 3);
+    form->setRowStretch(5, 1);
+    auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addLayout(form);

@@ -101,7 +101,7 @@ void addWritingTools(QMainWindow& window, ActionRegistry& actions, DockSet& dock
     docks.add({"checks", QObject::tr("Chec&ks"), "check", {"F7"}, checks, Qt::BottomDockWidgetArea, true, isStory});
     docks.add(
         {"cast", QObject::tr("Cast"), "person", {}, new CastPanel(document), Qt::LeftDockWidgetArea, true, isStory});
-    docks.add({"replace", QObject::tr("Replace"), "replace", {}, replace, Qt::LeftDockWidgetArea, false, isStory});
+    docks.add({"replace", QObject::tr("Replace"), "replace", {}, replace, Qt::BottomDockWidgetArea, false, isStory});
     actions.add(
         {.id = "file.newStory", .text = QObject::tr("New S&tory…"), .menu = "file/10", .icon = "passage", .run = [&] {
              askForNewStory(window, opener);
@@ -132,6 +132,8 @@ void addWritingTools(QMainWindow& window, ActionRegistry& actions, DockSet& dock
                      [&banners](const QStringList& passages, const QStringList& files) {
                          tellOfRecovery(banners, passages, files);
                      });
+    // The toolbar takes no focus, and its Undo is to take back what was just typed.
+    QObject::connect(actions["edit.undo"], &QAction::hovered, &passage->draft(), &PassageDraft::endBurst);
     // Asked before the first word, since a question in mid-sentence would swallow the rest of it.
     QObject::connect(
         passage, &PassagePanel::writingBegins, passage,

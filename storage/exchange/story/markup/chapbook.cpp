@@ -38,15 +38,15 @@ private:
         if (divider >= text.size())
             return 0;
         hide(0, lineEnd(divider) + 1);
-        for (size_t begin = 0; begin < divider; begin = lineEnd(begin) + 1) {
+        for (size_t begin = 0, read = 0; begin < divider; begin = lineEnd(begin) + 1) {
             const TextSpan line = trimmed({begin, lineEnd(begin)});
             if (line.isEmpty() || !isLetter(text[line.begin]))
                 continue;
             addVariable({line.begin, afterWord(line.begin)}, true);
             readExpression({afterWord(line.begin), line.end});
             // Headers and footers are set here, and may hold links and inserts.
-            if (has(line.begin, "config.header") || has(line.begin, "config.footer"))
-                readProse(line);
+            if (line.begin >= read && (has(line.begin, "config.header") || has(line.begin, "config.footer")))
+                read = readProse(line);
         }
         return lineEnd(divider) + 1;
     }

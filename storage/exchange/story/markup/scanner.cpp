@@ -43,8 +43,11 @@ size_t Scanner::find(std::string_view literal, size_t from)
     for (Search& search : m_searches) {
         if (search.literal != literal)
             continue;
-        if (from < search.from || from > search.result)
+        if (from > search.result)
             search = {literal, from, text.find(literal, from)};
+        else if (from < search.from)
+            search = {literal, from,
+                      std::min(search.result, text.substr(0, search.from + literal.size()).find(literal, from))};
         return search.result;
     }
     m_searches.push_back({literal, from, text.find(literal, from)});
@@ -116,7 +119,7 @@ size_t Scanner::findCloser(size_t from, std::string_view closer, std::string_vie
         } else if (opensString(position)) {
             position = afterString(position, limit);
         } else {
-            depth += closer == ")" && c == '(';
+            depth += c == '(' && closer == ")";
             depth -= depth > 0 && c == ')';
             ++position;
         }
@@ -217,15 +220,13 @@ Link& Scanner::addLink(LinkKind kind, TextSpan whole, TextSpan target)
 
 Link& Scanner::addLink(LinkKind kind, TextSpan whole, Mention target)
 {
-    constexpr size_t longestLabel = 1000;
+
     Link& link = found.links.emplace_back(Link{std::move(target)});
     link.whole = link.cut = whole;
     link.guard = context.guard;
     link.kind = kind;
     if (kind != LinkKind::Choice && !context.label.target.isEmpty()) {
-        Mention label = context.label;
-        label.target.end = label.target.begin + uint32_t(shortened((*this)[label.target], longestLabel).size());
-        link.label = unescaped(label);
+        link.label = labelHere();
         link.kind = kind == LinkKind::Jump ? LinkKind::Choice : kind;
     }
     const size_t scheme = link.name.find("://");
@@ -236,6 +237,14 @@ Link& Scanner::addLink(LinkKind kind, TextSpan whole, Mention target)
     if (link.kind >= LinkKind::Back)
         link.name.clear();
     return link;
+}
+
+std::string Scanner::labelHere() const
+{
+    constexpr size_t longest = 1000;
+    Mention label = context.label;
+    label.target.end = label.target.begin + uint32_t(shortened((*this)[label.target], longest).size());
+    return unescaped(label);
 }
 
 void Scanner::mentionStringsIn(TextSpan code)

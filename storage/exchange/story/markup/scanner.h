@@ -99,6 +99,7 @@ public:
     /// A link whose target is a string, or else computed. A jump becomes a choice inside something to pick.
     Link& addLink(LinkKind kind, TextSpan whole, TextSpan target);
     Link& addLink(LinkKind kind, TextSpan whole, Mention target);
+    std::string labelHere() const;
     void mentionStringsIn(TextSpan code);
     /// Reads the arguments if the word is one of the functions that ask about a passage.
     void readQuestion(TextSpan word);

@@ -187,7 +187,7 @@ private:
             Link& link = found.links[index];
             link.whole = whole;
             if (kind != LinkKind::Choice && link.kind == LinkKind::Choice) {
-                link.label = unescaped(context.label);
+                link.label = labelHere();
                 link.kind = kind == LinkKind::Jump && !link.label.empty() ? LinkKind::Choice : kind;
                 link.showsTarget = false;
                 link.cut = whole;

@@ -1,0 +1,99 @@
+// Types into the real window over a story and logs its timings.
+// Usage: skein-writing-bench STORE
+
+#include "model/story/renaming.h"
+#include "model/story/text_search.h"
+#include "ui/canvas/canvas_view.h"
+#include "ui/main_window.h"
+#include "ui/story/checks_panel.h"
+#include "ui/story/passage_panel.h"
+#include "ui/theme.h"
+#include "ui/timing.h"
+
+#include <QApplication>
+#include <QSettings>
+#include <QTest>
+
+namespace {
+
+using namespace skein;
+
+void waitFor(const std::function<bool()>& isDone)
+{
+    while (!isDone())
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+template <class Work>
+void timed(const char* name, const Work& work)
+{
+    QElapsedTimer timer;
+    timer.start();
+    work();
+    timing::log(name, timer);
+}
+
+/// From the key to the painted text.
+void typeInto(PassageTextEdit& pane, const QString& text)
+{
+    for (const QChar c : text) {
+        timed("keystroke", [&] {
+            QTest::keyClicks(&pane, QString(c));
+            pane.viewport()->repaint();
+        });
+        QTest::qWait(40);
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("skein");
+    QSettings().setValue("author", "Benchmark");
+    theme::install();
+    MainWindow window;
+    window.resize(1600, 1000);
+    window.show();
+    Document& document = window.document();
+    const StoryWatch& watch = StoryWatch::of(document);
+    auto& panel = *window.findChild<PassagePanel*>();
+    auto& pane = *panel.findChild<PassageTextEdit*>();
+    SnapshotPtr checked;
+    QObject::connect(window.findChild<ChecksPanel*>(), &ChecksPanel::presented,
+                     [&](const StoryChecks& checks) { checked = checks.story->graph(); });
+    const auto isChecked = [&] { return document.isOpen() && checked == document.graph(); };
+    timed("opened-and-checked", [&] {
+        window.openPaths(QApplication::arguments().mid(1, 1));
+        waitFor(isChecked);
+    });
+    waitFor([&] { return window.findChild<CanvasView*>()->isSettled(); });
+    QTest::qWait(2000);
+    timing::watchForStalls();
+
+    const StoryPtr story = watch.story();
+    for (size_t round = 1; round <= 10; ++round) {
+        const auto passage = [&](size_t step) { return story->passages()[round * step % story->passages().size()]; };
+        timed("passage-opened", [&] {
+            document.select(ElementRef{Kind::Node, passage(7919).node});
+            panel.repaint();
+        });
+        pane.setFocus();
+        pane.moveCursor(QTextCursor::End);
+        typeInto(pane, " The door gives way. [[" +
+                           QString::fromUtf8(passage(104'729).name.data(), qsizetype(passage(104'729).name.size())) +
+                           "]]");
+        // From the end of the burst, through the durable commit with its edges, to the new findings on show.
+        timed("links-and-checks", [&] {
+            panel.draft().endBurst();
+            waitFor([&] { return !panel.draft().isPending() && isChecked(); });
+        });
+        QTest::qWait(300);
+    }
+    timed("whole-story-read", [&] { Story::of(story->graph()); });
+    timed("checks-alone", [&] { StoryChecks::of(story); });
+    timed("rename-planned", [&] { std::ignore = Renaming::plan(*story, {story->passages()[1].node, "A new name"}); });
+    timed("found-everywhere", [&] { TextSearch{"the"}.in(*story); });
+    std::_Exit(0);
+}
