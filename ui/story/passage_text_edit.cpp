@@ -111,6 +111,8 @@ void PassageTextEdit::takeIn(const QString& text)
     // Undo would take back a colleague's words. The window's own Undo takes over, and knows better.
     document()->clearUndoRedoStacks();
     scan(false);
+    if (const auto [awaited, span] = std::exchange(m_awaited, {}); !span.isEmpty() && awaited == m_scanned)
+        selectSpan(span, awaited);
 }
 
 void PassageTextEdit::setStory(const StoryPtr& story)
@@ -154,6 +156,7 @@ void PassageTextEdit::colour()
 
 void PassageTextEdit::selectSpan(TextSpan span, std::string_view text)
 {
+    m_awaited = text == m_scanned ? decltype(m_awaited)() : std::pair(std::string(text), span);
     const auto positionOf = [&](size_t bytes) {
         return std::min(int(toQString(text.substr(0, bytes)).size()), document()->characterCount() - 1);
     };

@@ -28,7 +28,7 @@ public:
     const Markup& markup() const { return m_markup; }
     size_t wordCount() const { return m_words; }
     size_t byteAt(const QTextCursor& cursor) const;
-    /// `span` is of `text`, which is or was the passage's.
+    /// `span` is of `text`, which the passage has, or is about to take in.
     void selectSpan(TextSpan span, std::string_view text);
 
 signals:
@@ -56,6 +56,7 @@ private:
 
     StoryPtr m_story = std::make_shared<Story>();
     std::string m_scanned;
+    std::pair<std::string, TextSpan> m_awaited; // what to select once this text has arrived
     Markup m_markup;
     size_t m_words = 0;
     bool m_isCode = false;
