@@ -15,8 +15,8 @@ Json findingAsJson(const StoryChecks& checks, const StoryFinding& finding)
                  {"id", story.graph()->id({Kind::Node, finding.passage})},
                  {"message", checks.messageOf(finding).toStdString()},
                  {"advice", checks.adviceOn(finding).toStdString()}};
-    if (const size_t line = checks.lineOf(finding); line > 0)
-        json["line"] = line;
+    if (finding.line > 0)
+        json["line"] = finding.line;
     if (!finding.subject.empty())
         json[finding.code == StoryFinding::Code::UnsetVariable ? "variable" : "target"] = finding.subject;
     for (size_t at = 0; finding.code == StoryFinding::Code::Loop && at < finding.others.size(); ++at)

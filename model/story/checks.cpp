@@ -112,6 +112,21 @@ void checkVariables(const Story& story, StoryFindings& findings)
     }
 }
 
+/// Findings of one passage mostly follow each other down its text, so counting goes on from the last.
+void numberLines(const Story& story, StoryFindings& findings)
+{
+    const StoryFinding* last = nullptr;
+    for (StoryFinding& finding : findings) {
+        if (finding.span == TextSpan())
+            continue;
+        const bool goesOn = last && last->passage == finding.passage && last->span.begin <= finding.span.begin;
+        const TextSpan passed(goesOn ? last->span.begin : 0, finding.span.begin);
+        finding.line = (goesOn ? last->line : 1) +
+                       size_t(std::ranges::count(passed.in(story.passageAt(finding.passage)->text), '\n'));
+        last = &finding;
+    }
+}
+
 } // namespace
 
 std::string_view StoryFinding::codeName() const
@@ -141,6 +156,7 @@ StoryChecks StoryChecks::of(StoryPtr story)
     }
     std::ranges::stable_sort(findings, {},
                              [&](const StoryFinding& one) { return std::pair(one.code, nameOf(one.passage)); });
+    numberLines(checked, findings);
     checks.computedJumps = size_t(std::ranges::count(findings, FindingCode::ComputedJump, &StoryFinding::code));
     return checks;
 }
@@ -212,12 +228,6 @@ QString StoryChecks::adviceOn(const StoryFinding& finding) const
         break;
     }
     return QObject::tr("This is no fault. Skein runs nothing, so it cannot tell where the jump leads.");
-}
-
-size_t StoryChecks::lineOf(const StoryFinding& finding) const
-{
-    const std::string_view before = story->passageAt(finding.passage)->text.substr(0, finding.span.begin);
-    return finding.span == TextSpan() ? 0 : size_t(std::ranges::count(before, '\n')) + 1;
 }
 
 } // namespace skein

@@ -23,6 +23,7 @@ struct StoryFinding {
     std::string subject = {}; // the missing name, the variable or the expression
     /// All the passages of a loop or of one name; for a broken link, one whose name differs only in case or spaces.
     std::vector<Index> others = {};
+    size_t line = 0; // of `span`, from 1; 0 without one
 
     /// A computed jump is only listed.
     bool isFault() const { return code != Code::ComputedJump; }
@@ -43,8 +44,6 @@ struct StoryChecks {
     /// One sentence that names the passage.
     QString messageOf(const StoryFinding& finding) const;
     QString adviceOn(const StoryFinding& finding) const;
-    /// From 1; 0 if the finding has no place in the text.
-    size_t lineOf(const StoryFinding& finding) const;
 };
 
 } // namespace skein

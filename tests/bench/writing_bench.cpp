@@ -3,6 +3,7 @@
 
 #include "model/story/renaming.h"
 #include "model/story/text_search.h"
+#include "storage/wording.h"
 #include "ui/canvas/canvas_view.h"
 #include "ui/main_window.h"
 #include "ui/story/checks_panel.h"
@@ -81,9 +82,7 @@ int main(int argc, char** argv)
         });
         pane.setFocus();
         pane.moveCursor(QTextCursor::End);
-        typeInto(pane, " The door gives way. [[" +
-                           QString::fromUtf8(passage(104'729).name.data(), qsizetype(passage(104'729).name.size())) +
-                           "]]");
+        typeInto(pane, " The door gives way. [[" + toQString(passage(104'729).name) + "]]");
         // From the end of the burst, through the durable commit with its edges, to the new findings on show.
         timed("links-and-checks", [&] {
             panel.draft().endBurst();
@@ -92,6 +91,7 @@ int main(int argc, char** argv)
         QTest::qWait(300);
     }
     timed("whole-story-read", [&] { Story::of(story->graph()); });
+    timed("story-read-again", [&] { Story::of(document.graph(), story.get()); });
     timed("checks-alone", [&] { StoryChecks::of(story); });
     timed("rename-planned", [&] { std::ignore = Renaming::plan(*story, {story->passages()[1].node, "A new name"}); });
     timed("found-everywhere", [&] { TextSearch{"the"}.in(*story); });

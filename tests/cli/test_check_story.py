@@ -34,6 +34,7 @@ def test_harlowe_macros_are_links(check):
     assert blamed(result, "computed-jump") == ["Stall"]
     assert blamed(result, "unreachable") == ["Cellar"]
     assert "1 computed jump" in blamed(result, "unreachable", "advice")[0]
+    assert blamed(result, "computed-jump", "line") == [2]
     assert blamed(result, "dead-end") == ["Teahouse"]
     assert blamed(result, "unset-variable", "variable") == ["$nextScene"]
 
