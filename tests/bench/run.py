@@ -13,6 +13,7 @@ import fgraph_jobs
 import file_set_jobs
 import graphs
 import story_jobs
+import writing_jobs
 from harness import BIN, CLI, ROOT, WORK, Run, best, fresh, made, on_screen, report, report_window, run
 
 GITHUB = ROOT.parent / "shared/data/github-followers/git_edges.csv"
@@ -192,6 +193,7 @@ JOBS = {
     "duplicates": duplicate_jobs.bench_duplicates,
     "history": bench_history,
     "monitor": bench_monitor,
+    "writing": writing_jobs.bench_writing,
     "year": bench_year,
     "scale": bench_scale,
     "fgraph": fgraph_jobs.bench_fgraph,

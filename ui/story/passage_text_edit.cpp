@@ -6,6 +6,7 @@
 #include "ui/story/markup_colours.h"
 
 #include <QAbstractItemView>
+#include <QApplication>
 #include <QCompleter>
 #include <QMenu>
 #include <QScopedValueRollback>
@@ -110,6 +111,8 @@ void PassageTextEdit::takeIn(const QString& text)
     // Undo would take back a colleague's words. The window's own Undo takes over, and knows better.
     document()->clearUndoRedoStacks();
     scan(false);
+    if (const auto [awaited, span] = std::exchange(m_awaited, {}); !span.isEmpty() && awaited == m_scanned)
+        selectSpan(span, awaited);
 }
 
 void PassageTextEdit::setStory(const StoryPtr& story)
@@ -153,6 +156,7 @@ void PassageTextEdit::colour()
 
 void PassageTextEdit::selectSpan(TextSpan span, std::string_view text)
 {
+    m_awaited = text == m_scanned ? decltype(m_awaited)() : std::pair(std::string(text), span);
     const auto positionOf = [&](size_t bytes) {
         return std::min(int(toQString(text.substr(0, bytes)).size()), document()->characterCount() - 1);
     };
@@ -163,9 +167,14 @@ void PassageTextEdit::selectSpan(TextSpan span, std::string_view text)
     ensureCursorVisible();
 }
 
+size_t PassageTextEdit::byteAt(const QTextCursor& cursor) const
+{
+    return size_t(text().left(cursor.position()).toUtf8().size());
+}
+
 QString PassageTextEdit::targetAt(const QTextCursor& cursor) const
 {
-    const auto byte = size_t(text().left(cursor.position()).toUtf8().size());
+    const size_t byte = byteAt(cursor);
     QString name;
     for (const Link& link : m_markup.links) {
         const bool leadsSomewhere = !link.name.empty() && (!link.isComputed || !m_story->named(link.name).empty());
@@ -234,8 +243,9 @@ bool PassageTextEdit::event(QEvent* event)
 {
     if (event->type() == QEvent::ShortcutOverride) {
         const auto* key = static_cast<QKeyEvent*>(event);
-        if ((key->matches(QKeySequence::Undo) && !document()->isUndoAvailable()) ||
-            (key->matches(QKeySequence::Redo) && !document()->isRedoAvailable())) {
+        // Until something is typed here, these keys are the window's.
+        if ((key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) && !document()->isUndoAvailable() &&
+            !document()->isRedoAvailable()) {
             event->ignore();
             return false;
         }
@@ -244,7 +254,7 @@ bool PassageTextEdit::event(QEvent* event)
     if (event->type() == QEvent::PaletteChange && !m_scanTimer.isActive())
         colour();
     if ((event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) &&
-        static_cast<QFocusEvent*>(event)->reason() != Qt::PopupFocusReason)
+        QApplication::activePopupWidget() != m_completer->popup())
         emit focusChanged(event->type() == QEvent::FocusIn);
     return isHandled;
 }
