@@ -137,6 +137,7 @@ MainWindow::MainWindow()
     LayoutKeeper& layout = m_document.layout();
     connect(welcome, &WelcomePage::openRequested, this, [this](const QString& path) { openPaths({path}); });
     connect(&m_opener, &StoreOpener::imported, m_canvas, &CanvasView::fitAll);
+    connect(m_input, &CanvasInput::cardOpened, m_actions["show.passage"], &QAction::trigger);
     connect(m_input, &CanvasInput::menuRequested, this, &MainWindow::showContextMenu);
     connect(&m_document, &Document::storeChanged, this, &MainWindow::followStore);
     connect(&m_document, &Document::graphChanged, &m_actions, &ActionRegistry::refresh);

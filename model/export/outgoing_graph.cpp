@@ -1,8 +1,11 @@
 #include "model/export/outgoing_graph.h"
 
 #include "model/display_text.h"
+#include "model/history/moment.h"
+#include "model/story/source_record.h"
 #include "model/view_style.h"
 #include "storage/exchange/graphs/conventions.h"
+#include "storage/exchange/story/passage.h"
 #include "storage/graph/graph_builder.h"
 
 #include <charconv>
@@ -47,6 +50,7 @@ public:
         addVectors();
         addGroups();
         addFileFields();
+        addStory();
         ViewStyle style = ViewStyle::of(m_graph);
         // It might name a private field.
         style.summed = {};
@@ -162,6 +166,19 @@ private:
                 add(change);
             }
         });
+    }
+
+    /// A clean copy of a story is still one. Its scripts go only with all of it.
+    void addStory()
+    {
+        auto story = m_excerpt.isClean ? StoryFacts::of(m_graph) : std::nullopt;
+        if (!story)
+            return;
+        story->start = story->start ? newIdOf(m_graph.find(Kind::Node, *story->start)) : std::nullopt;
+        story->addTo(m_extras);
+        if (!m_excerpt.part)
+            forEachStoreProperty(m_graph, storyCodePrefix,
+                                 [this](ElementRef code, std::string_view) { add(m_graph.change(code)); });
     }
 
     const Excerpt& m_excerpt;

@@ -72,4 +72,7 @@ def bench_duplicates(with_peers: bool) -> None:
     for count in (100_000, 1_000_000):
         store = write_store(fresh("names"), many_names(count))
         done = best(lambda: run(CLI, "duplicates", store), 2)  # noqa: B023
-        report(f"Duplicates among {count:,} names", f"{done}, {done.output.count(chr(10)):,} pairs (target 3 s for 100,000)")
+        report(
+            f"Duplicates among {count:,} names",
+            f"{done}, {done.output.count(chr(10)):,} pairs (target 3 s for 100,000)",
+        )

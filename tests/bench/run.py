@@ -191,6 +191,7 @@ JOBS = {
     "window": bench_window,
     "views": bench_views,
     "duplicates": duplicate_jobs.bench_duplicates,
+    "map": story_jobs.bench_map,
     "history": bench_history,
     "monitor": bench_monitor,
     "writing": writing_jobs.bench_writing,

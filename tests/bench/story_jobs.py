@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from harness import CLI, ROOT, WORK, Run, best, fresh, made, report, run
+from harness import CLI, ROOT, WORK, Run, best, fresh, made, report, report_window, run
 
 EXTWEE = ROOT / "build/reference/extwee/node_modules/extwee"
 IFID = "5D2C1B0A-7E6F-4A3B-8C9D-0E1F2A3B4C5D"
@@ -81,3 +81,8 @@ def bench_story(with_peers: bool) -> None:
         exported.write_text(revised.replace("00]]", "00]] Or wait."))
         report(f"{count:,} passages: merge a revision", run(CLI, "import", exported, "--into", store, home=home))
         shutil.rmtree(store)
+
+
+def bench_map(_: bool) -> None:
+    import_story(long_story())
+    report_window("6,000 passages", WORK / "story", "cards")

@@ -1,5 +1,5 @@
 // Drives the real window over one store and logs its timings.
-// Usage: skein-window-bench STORE [canvas] [tables] [history] [monitor] [views]
+// Usage: skein-window-bench STORE [canvas] [tables] [history] [monitor] [views] [cards]
 
 #include "model/analysis/measures.h"
 #include "model/editing/graph_edits.h"
@@ -72,6 +72,36 @@ void panAndZoom(CanvasView& canvas)
     }
     canvas.fitAll();
     settle();
+}
+
+/// Each figure is from the move to the picture that has it, arrows and all.
+void panAndDragCards(Document& document, CanvasView& canvas)
+{
+    const auto isSettled = [&] { return canvas.isSettled(); };
+    const Index card = document.graph()->indexLimit(Kind::Node) / 2;
+    const Point at = (*document.views().placement())[card].position();
+    for (const auto& [scale, panning, dragging] : {std::tuple(1.0, "pan-near", "drag-near"),
+                                                   {0.35, "pan-middle", "drag-middle"},
+                                                   {0.06, "pan-far", "drag-far"}}) {
+        canvas.setCamera({{at.x, at.y}, scale, {}});
+        document.select(ElementRef{Kind::Node, card});
+        runUntil(isSettled);
+        for (int step = 1; step <= 20; ++step)
+            measure(
+                panning,
+                [&, scale = scale] {
+                    canvas.setCamera({{at.x + 8 * step / scale, at.y}, scale, {}});
+                },
+                isSettled);
+        for (int step = 1; step <= 20; ++step)
+            measure(
+                dragging,
+                [&] {
+                    canvas.setDrag({document.selection(), document.views().placement(), Point{7, 5} * float(step)});
+                },
+                isSettled);
+        canvas.setDrag({});
+    }
 }
 
 void findPaths(const Snapshot& graph)
@@ -303,6 +333,8 @@ int main(int argc, char** argv)
         searchAndSort(window);
         findPaths(*window.document().graph());
     }
+    if (wants("cards"))
+        panAndDragCards(window.document(), canvas);
     if (wants("views"))
         explore(window.document(), canvas);
     if (wants("history")) {

@@ -21,7 +21,21 @@ def test_spellings_of_one_name_are_suggested_with_a_reason_and_others_are_not(sk
         ("Rosa Maria Delgado", "Rosa Delgado", "an extra word"),
         ("Дмитрий Волков", "Дмитрий Волкав", "a typing slip"),
     ]
-    others = ["Flat 12", "Flat 13", "Fund A", "Fund B", "Ann Marsk", "Ada", "Ida", "1.23", "12.3", "王小明", "王小朋", "Ltd", "!"]
+    others = [
+        "Flat 12",
+        "Flat 13",
+        "Fund A",
+        "Fund B",
+        "Ann Marsk",
+        "Ada",
+        "Ida",
+        "1.23",
+        "12.3",
+        "王小明",
+        "王小朋",
+        "Ltd",
+        "!",
+    ]
     found = suggested(skein, store, *(name for row in same for name in row[:2]), *others)
     assert set(found) == {frozenset(row[:2]) for row in same}
     assert all(reason in found[frozenset(names)] for *names, reason in same)
