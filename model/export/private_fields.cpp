@@ -5,6 +5,7 @@
 #include "model/views/style_rules.h"
 #include "storage/exchange/graphs/conventions.h"
 #include "storage/exchange/provenance.h"
+#include "storage/exchange/story/passage.h"
 #include "storage/graph/graph_builder.h"
 #include "storage/json/json_writer.h"
 
@@ -89,13 +90,18 @@ Redaction::Redaction(const Snapshot& present, const std::vector<Name>& ticked, b
 {
     for (const Name field : ticked)
         std::erase(m_private, field);
-    const auto& keys = present.propertyKeys(Kind::Node);
+    const auto& known = present.propertyKeys(Kind::Node);
     const auto isNameKey = [](Name field) {
         return nameKeyOf(ContentView(Content().set(field, {}).packed())) == field;
     };
-    if (std::any_of(m_private.begin(), m_private.end(), isNameKey) && !isPrivate(otherNamesKey()) &&
-        std::count(keys.begin(), keys.end(), otherNamesKey()) > 0)
-        m_private.push_back(otherNamesKey());
+    const bool hidesName = std::any_of(m_private.begin(), m_private.end(), isNameKey);
+    // These repeat what another field holds.
+    for (const auto& [echo, isTelling] : {std::pair(otherNamesKey(), hidesName),
+                                          {Name("$header"), !m_private.empty()},
+                                          {Name("$body"), isPrivate(keys::text())}}) {
+        if (isTelling && !isPrivate(echo) && std::count(known.begin(), known.end(), echo) > 0)
+            m_private.push_back(echo);
+    }
 }
 
 bool Redaction::withholds(Name field) const
