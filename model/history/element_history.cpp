@@ -54,11 +54,29 @@ Change stateInEither(const Diff& diff, const Snapshot& side, ElementRef element)
     return side.isLive(element) ? side.change(element) : diff.sideWith(element).change(element).asDeletion();
 }
 
+/// Two long texts mostly start alike, so each is shown from the word where they part.
+QString describeRewording(Name field, const QString& before, const QString& after)
+{
+    qsizetype start = std::ranges::mismatch(before, after).in1 - before.begin();
+    for (const qsizetype parting = start; start > 0 && parting - start < 20 && !before[start - 1].isSpace();)
+        --start;
+    const auto shown = [&](const QString& text) {
+        return (start > 0 ? QStringLiteral("…") : QString()) + onOneLine(text.mid(start, 400).simplified(), 120);
+    };
+    return QObject::tr("%1: %2 (was %3)").arg(displayKey(field), shown(after), shown(before));
+}
+
 QString describeField(const Snapshot& graph, Name field, const Fields& before, const Fields& after)
 {
     const auto shown = [&](const Fields& state) { return onOneLine(displayField(graph, field, state[field], 120)); };
     if (!after[field])
         return QObject::tr("%1 removed (was %2)").arg(displayKey(field), shown(before));
+    const auto prose = [&](const Fields& state) {
+        const Value value = state[field].value_or(Value());
+        return value.view().kind() == ValueKind::Text ? toQString(value.view().text()) : QString();
+    };
+    if (constexpr qsizetype longestWhole = 60; prose(before).size() > longestWhole && !prose(after).isEmpty())
+        return describeRewording(field, prose(before), prose(after));
     return (before[field] ? QObject::tr("%1: %2 (was %3)") : QStringLiteral("%1: %2%3"))
         .arg(displayKey(field), shown(after), shown(before));
 }

@@ -75,6 +75,8 @@ def test_applied_text_gets_its_edges_and_marks_end_the_findings(skein, store, tm
     assert "dead-end" in skein.run("check-story", store, status=3).stdout
     (start,) = skein.dump(store)
     start["props"]["text"] = "[[End]] (goto: $x)(set: $x to 1)"
-    skein.apply(store, start, {"kind": "node", "id": "e", "labels": ["Passage"], "props": {"name": "End", "ending": True}})
+    skein.apply(
+        store, start, {"kind": "node", "id": "e", "labels": ["Passage"], "props": {"name": "End", "ending": True}}
+    )
     assert [(edge["type"], edge["to"]) for edge in skein.dump(store) if edge["kind"] == "edge"] == [("leads to", "e")]
     assert [finding["severity"] for finding in skein.json("check-story", store)["findings"]] == ["note"]

@@ -199,6 +199,30 @@ private slots:
         QCOMPARE(desk.graph().count(Kind::Edge), 4U);
     }
 
+    void theInspectorLeadsToThePaneAndRestoresLinks()
+    {
+        const std::string opening = "The hall is long and cold, and nobody has swept it since the miller left. ";
+        WritingDesk desk("Harlowe", {{"Hall", opening + "[[Yard]]"}, {"Yard"}});
+        rewritePassage(*desk.colleague(), "Hall", opening + "Stay.");
+        desk.document().sync().syncNow();
+        QTRY_COMPARE(desk.arrows(), "");
+        desk.document().select(desk.node("Hall"));
+        desk.trigger("show.inspector");
+        desk.showTab("inspectorTabs", 1);
+        QTRY_COMPARE(desk.rows("elementHistory").value(0), "text: …Stay. (was …[[Yard]])");
+        desk.clickRow("elementHistory", int(desk.rows("elementHistory").indexOf(QRegularExpression("text: The.*"))));
+        desk.press("Restore Value");
+        desk.press("Go Ahead");
+        QTRY_COMPARE(desk.arrows(), "Hall>Yard");
+
+        QTRY_VERIFY(desk.window->isActiveWindow());
+        auto& properties = desk.find<QAbstractItemView>("properties");
+        properties.edit(
+            properties.model()->index(int(desk.rows("properties").indexOf(QRegularExpression("text.*"))), 1));
+        QTRY_VERIFY(desk.pane().hasFocus());
+        QCOMPARE(desk.pane().toPlainText(), toQString(opening + "[[Yard]]"));
+    }
+
     void renamingShowsAPreviewAndIsOneStep()
     {
         const char* yard =
