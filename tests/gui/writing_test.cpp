@@ -215,6 +215,7 @@ private slots:
         desk.press("Go Ahead");
         QTRY_COMPARE(desk.arrows(), "Hall>Yard");
 
+        desk.window->activateWindow();
         QTRY_VERIFY(desk.window->isActiveWindow());
         auto& properties = desk.find<QAbstractItemView>("properties");
         properties.edit(
