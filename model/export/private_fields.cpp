@@ -97,8 +97,8 @@ Redaction::Redaction(const Snapshot& present, const std::vector<Name>& ticked, b
     const bool hidesName = std::any_of(m_private.begin(), m_private.end(), isNameKey);
     // These repeat what another field holds.
     for (const auto& [echo, isTelling] : {std::pair(otherNamesKey(), hidesName),
-                                          {Name("$header"), !m_private.empty()},
-                                          {Name("$body"), isPrivate(keys::text())}}) {
+                                          {keys::spelledHeader(), !m_private.empty()},
+                                          {keys::spelledBody(), isPrivate(keys::text())}}) {
         if (isTelling && !isPrivate(echo) && std::count(known.begin(), known.end(), echo) > 0)
             m_private.push_back(echo);
     }

@@ -21,8 +21,10 @@ Box boundsOfSelection(const Snapshot& graph, const Placement& placement, const S
     selection.liveIn(graph).forEach([&](ElementRef element) {
         const Version& version = graph.version(element);
         for (const Index node : element.kind == Kind::Node ? std::array{element.index, element.index}
-                                                           : std::array{version.from, version.to})
-            box.include(placement[node].position());
+                                                           : std::array{version.from, version.to}) {
+            if (placement[node].isPlaced)
+                box.include(placement[node].position());
+        }
     });
     return box;
 }
