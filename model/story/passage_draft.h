@@ -21,7 +21,7 @@ public:
     bool isPending() const { return m_sheet && (m_sheet->isDirty() || m_sheet->commits > 0); }
 
     void type(const QString& text);
-    /// Ends the burst in a moment, because the arrows are to follow.
+    /// Ends the burst in a moment, because the arrows are to follow a name that may still grow.
     void hurry();
     void endBurst();
 

@@ -82,10 +82,10 @@ int main(int argc, char** argv)
         });
         pane.setFocus();
         pane.moveCursor(QTextCursor::End);
-        typeInto(pane, " The door gives way. [[" + toQString(passage(104'729).name) + "]]");
-        // From the end of the burst, through the durable commit with its edges, to the new findings on show.
+        typeInto(pane, " The door gives way. [[" + toQString(passage(104'729).name) + "]");
+        // From the last bracket, through the durable commit with its edges, to the new findings on show.
         timed("links-and-checks", [&] {
-            panel.draft().endBurst();
+            QTest::keyClicks(&pane, "]");
             waitFor([&] { return !panel.draft().isPending() && isChecked(); });
         });
         QTest::qWait(300);

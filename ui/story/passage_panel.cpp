@@ -224,8 +224,10 @@ void PassagePanel::presentLinks(bool afterTyping)
     const Story& story = *m_watch.story();
     std::vector<std::pair<Index, LinkKind>> arrows;
     m_missing.clear();
+    bool isInLink = false;
     const size_t cursor = m_text->byteAt(m_text->textCursor());
     for (const Link& link : m_text->markup().links) {
+        isInLink |= link.whole.begin < cursor && cursor < link.whole.end;
         if (link.name.empty())
             continue;
         const auto targets = story.named(link.name);
@@ -235,7 +237,7 @@ void PassagePanel::presentLinks(bool afterTyping)
     }
     std::ranges::sort(arrows);
     if (std::exchange(m_arrows, arrows) != arrows && afterTyping)
-        m_draft.hurry();
+        isInLink ? m_draft.hurry() : m_draft.endBurst();
     m_create->setVisible(!m_missing.isEmpty() && m_document.isEditable());
     m_create->setText(
         tr("Create %1").arg(withoutMnemonics(inQuotes(fontMetrics().elidedText(m_missing, Qt::ElideRight, 110)))));
