@@ -63,7 +63,8 @@ Frame Renderer::render(const ScenePtr& scene, const View& view, QPainter* target
     if (projection.visible.size() <= mostDetailedNodes) {
         if (scene->edges.size() <= mostBundledEdges)
             shapes = shapesOf(projection, mostShapes / 3, m_router, [](const SceneEdge&, Node, Node) { return true; });
-        hasPassingEdges = !shapes;
+        // Arrows that only pass by would be too faint to follow, and cost a story most of each frame.
+        hasPassingEdges = !shapes && !scene->isStory;
         if (!shapes)
             shapes = shapesOf(projection, mostShapes, m_router,
                               [](const SceneEdge&, Node from, Node to) { return from.isVisible || to.isVisible; });
