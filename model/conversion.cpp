@@ -4,11 +4,10 @@
 #include "model/history/erasing.h"
 #include "model/layout/placement_file.h"
 #include "model/new_store.h"
+#include "storage/app_data_upkeep.h"
 #include "storage/graph/graph_builder.h"
 #include "storage/rivals.h"
 #include "storage/wording.h"
-
-#include <QTemporaryDir>
 
 namespace skein {
 
@@ -126,14 +125,11 @@ QString Conversion::remark() const
 
 Status Conversion::verify(const QString& path, const Device& device) const
 {
-    // As a colleague would see it, without this device's app data.
-    const QTemporaryDir scratch(device.appDataRoot + "/converting");
-    Device stranger = device;
-    stranger.appDataRoot = scratch.path();
-    if (!scratch.isValid())
-        return Error{ErrorCode::Io, scratch.errorString(), device.appDataRoot};
-    SKEIN_LET(store, Store::open(path, {stranger}));
-    const SnapshotPtr copy = store->snapshot();
+    SnapshotPtr copy;
+    SKEIN_TRY(lookAsStranger(path, device, [&](const Store& store) {
+        copy = store.snapshot();
+        return Status();
+    }));
     std::optional<ElementRef> changed;
     for (const Kind kind : graphKinds) {
         m_graph->forEachLive(kind, [&](const Version& version) {

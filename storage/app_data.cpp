@@ -1,5 +1,6 @@
 #include "storage/app_data.h"
 
+#include "storage/app_data_upkeep.h"
 #include "storage/json/document.h"
 #include "storage/limits.h"
 #include "storage/wording.h"
@@ -82,6 +83,7 @@ Result<QString> claimAppData(const OpenOptions& options, const StoreIdentity& st
     FileSystem& files = *options.device.files;
     const QString parent = options.device.appDataRoot + "/stores/" + store.id;
     SKEIN_TRY(files.makePath(parent, true));
+    closeToOthers(options.device.appDataRoot);
     SKEIN_LET(lock, files.lock(parent + "/lock", true));
     Q_UNUSED(lock);
     SKEIN_LET(claims, readClaims(files, parent));
@@ -113,6 +115,13 @@ Result<QString> claimAppData(const OpenOptions& options, const StoreIdentity& st
     SKEIN_TRY(files.makeDirectories(parent, name, true));
     SKEIN_TRY(writePlace(files, parent + u'/' + name, store.location));
     return parent + u'/' + name;
+}
+
+Notice unusableAppDataNotice(const Error& cause)
+{
+    return {NoticeCode::AppData,
+            QObject::tr("This graph cannot be edited, because this device's app data cannot be used. %1")
+                .arg(cause.text())};
 }
 
 bool wasStoreAt(const Device& device, const QString& location)

@@ -25,4 +25,7 @@ bool wasStoreAt(const Device& device, const QString& location);
 /// copy gets a new one. `notices` hears of damaged app data.
 Result<QString> claimAppData(const OpenOptions& options, const StoreIdentity& store, std::vector<Notice>& notices);
 
+/// For a store that opens read-only, without its app data.
+Notice unusableAppDataNotice(const Error& cause);
+
 } // namespace skein

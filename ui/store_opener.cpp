@@ -1,6 +1,7 @@
 #include "ui/store_opener.h"
 
 #include "model/importing.h"
+#include "storage/app_data_upkeep.h"
 #include "storage/exchange/element_lines.h"
 #include "storage/exchange/text_file.h"
 #include "storage/wording.h"
@@ -238,6 +239,7 @@ void StoreOpener::start(const QString& activity, const QString& failureTitle,
                 if (opened.store != m_document.store())
                     m_document.setStore(opened.store);
                 RecentStore::remember({m_document.info().name, m_document.info().path});
+                Job::detach([] { trimAppData(Device::current()); });
                 if (opened.files)
                     import(opened);
                 else

@@ -5,6 +5,7 @@
 #include "model/editing/undo_log.h"
 #include "model/history/conflicts.h"
 #include "model/story/linking.h"
+#include "storage/app_data_upkeep.h"
 #include "storage/wording.h"
 
 #include <CLI/CLI.hpp>
@@ -106,6 +107,8 @@ int CommandLine::run(int argc, char** argv)
         outcome = fileError(QObject::tr("standard output"), {errno, std::generic_category()});
     if (!outcome)
         tell(QObject::tr("Error: %1").arg(outcome.error().text()));
+    // The program ends without destructors, and such a store may have a temporary copy to remove.
+    std::erase_if(m_stores, [](const auto& store) { return store->info().appDataPath.isEmpty(); });
     return outcome ? m_exitStatus : exitError;
 }
 
@@ -124,6 +127,7 @@ Result<Store*> CommandLine::openQuietly(const std::string& path, OpenOptions opt
     // Keeping a large graph's versions is left to the window, to writes and to the history commands.
     constexpr size_t mostKeptInPassing = 50'000;
     (*opened)->keepSeen(mostKeptInPassing);
+    trimAppData(options.device);
     return m_stores.emplace_back(std::move(*opened)).get();
 }
 

@@ -1,4 +1,5 @@
 #include "model/layout_keeper.h"
+#include "storage/app_data_upkeep.h"
 #include "ui/export/picture.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
@@ -68,6 +69,12 @@ int runExport(const QCommandLineParser& parser)
 
 int runWindow(const QStringList& paths)
 {
+#ifdef Q_OS_LINUX
+    // The settings name the recent stores. Other systems keep them in a private place already.
+    const QString settings = parentOf(QSettings().fileName());
+    std::ignore = FileSystem::real().makePath(settings, true);
+    closeToOthers(settings);
+#endif
     theme::install();
     {
         MainWindow window;

@@ -61,9 +61,7 @@ Result<std::unique_ptr<Store>> FileSetStore::open(std::unique_ptr<FileSet> forma
     if (const auto directory = claimAppData(options, identity, notices))
         format->useAppData(info.appDataPath = *directory);
     else
-        notices = {{NoticeCode::AppData,
-                    QObject::tr("This graph cannot be edited, because this device's app data cannot be used. %1")
-                        .arg(directory.error().text())}};
+        notices = {unusableAppDataNotice(directory.error())};
 
     auto store = std::make_unique<FileSetStore>(std::move(format), std::move(info));
     store->m_marks = std::move(marks);
@@ -74,7 +72,12 @@ Result<std::unique_ptr<Store>> FileSetStore::open(std::unique_ptr<FileSet> forma
         else if (const auto session = task == 0 ? store->m_history.open() : Error(); task == 0 && !session)
             replayed = session.error();
     });
-    SKEIN_TRY(std::move(replayed));
+    if (!replayed) {
+        notices = {unusableAppDataNotice(replayed.error())};
+        StoreInfo withoutAppData = store->m_info;
+        withoutAppData.appDataPath.clear();
+        store = std::make_unique<FileSetStore>(std::move(store->m_format), std::move(withoutAppData));
+    }
     if (store->m_history.wasDamaged())
         notices = {{NoticeCode::AppData,
                     QObject::tr("Part of this device's history of the graph was damaged, and was set aside in %1.")

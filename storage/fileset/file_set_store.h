@@ -81,7 +81,7 @@ private:
     Status writeAfresh(ProgressSpan progress);
     Status rewriteHistory(const std::function<Status()>& rewrite, ProgressSpan progress);
 
-    const std::unique_ptr<FileSet> m_format;
+    std::unique_ptr<FileSet> m_format;
     const StoreInfo m_info;
     KeptHistory m_history;
     std::optional<Notice> m_appDataNotice;

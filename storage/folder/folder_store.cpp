@@ -55,10 +55,7 @@ Result<std::unique_ptr<Store>> FolderStore::open(const QString& path, const Open
             return attached.error();
         store->m_journal.reset();
         store->m_journalFailure = attached.error();
-        store->addLastingNotice(
-            {NoticeCode::AppData,
-             QObject::tr("This graph cannot be edited, because this device's app data cannot be used. %1")
-                 .arg(attached.error().text())});
+        store->addLastingNotice(unusableAppDataNotice(attached.error()));
     }
     if (options.sparesMount && !sync::remoteMountOf(found.first).isEmpty() && store->ownWriters().empty() &&
         !(store->m_vault && store->m_vault->hasSeenAnything()))

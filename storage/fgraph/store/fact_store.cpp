@@ -1,20 +1,21 @@
 #include "storage/fgraph/store/fact_store.h"
 
 #include "storage/app_data.h"
+#include "storage/app_data_upkeep.h"
 #include "storage/fgraph/format.h"
 #include "storage/fgraph/store/fact_writer.h"
 #include "storage/wording.h"
 
 #include <QDir>
-#include <QTemporaryDir>
 
 namespace skein::fgraph {
 
 namespace {
 
 /// The moment of genesis tells a file and its copies from other files.
-Result<QString> identityOf(FileSystem& files, const QString& path, const QString& scratchRoot)
+Result<QString> identityOf(const QString& path, const Device& device)
 {
+    FileSystem& files = *device.files;
     int64_t created = 0;
     const auto readCreation = [&](Database& database) {
         created = database.sql().number("SELECT value FROM fgraph_meta WHERE key='created_at'");
@@ -22,8 +23,9 @@ Result<QString> identityOf(FileSystem& files, const QString& path, const QString
     // An immutable reader takes no lock, makes no file and ignores the log.
     Status read = withDatabase(path, Access::Immutable, path, readCreation);
     if (!read && hasLog(files, path)) {
-        SKEIN_TRY(files.makePath(scratchRoot, true));
-        const QTemporaryDir scratch(scratchRoot + "/opening");
+        const QTemporaryDir scratch = scratchDirectory(device);
+        if (!scratch.isValid())
+            return Error{ErrorCode::Io, scratch.errorString(), device.appDataRoot};
         SKEIN_TRY(copyDatabase(files, path, scratch.filePath("copy"), true));
         read = withDatabase(scratch.filePath("copy"), Access::Immutable, path, readCreation);
     }
@@ -63,23 +65,40 @@ bool FactStore::suits(FileSystem& files, const QString& path)
 Result<std::unique_ptr<Store>> FactStore::open(const QString& path, const OpenOptions& options, ProgressSpan progress)
 {
     FileSystem& files = *options.device.files;
-    SKEIN_LET(id, identityOf(files, path, options.device.appDataRoot));
+    SKEIN_LET(id, identityOf(path, options.device));
     const auto hasPendingEdits = [&](const QString& directory) {
         const auto session = WorkingCopy(files, path, directory).open();
         return session && session->state.hasUnpublished();
     };
     const auto isAlsoAt = [&, &id = id](const QString& location) {
-        const auto other = identityOf(files, location, options.device.appDataRoot);
+        const auto other = identityOf(location, options.device);
         return other && *other == id;
     };
     std::vector<Notice> notices;
-    SKEIN_LET(
-        directory,
-        claimAppData(options, {id, path, isAlsoAt, hasPendingEdits, [](const QString&) { return true; }}, notices));
+    const auto directory =
+        claimAppData(options, {id, path, isAlsoAt, hasPendingEdits, [](const QString&) { return true; }}, notices);
+    if (!directory && directory.error().code == ErrorCode::MovedOrCopied)
+        return directory.error();
+    SKEIN_LET(store, directory ? openMending(*directory, path, options.device, progress)
+                               : openWithoutAppData(path, options.device, directory.error(), progress));
+    if (store->m_views.setDamageAside())
+        notices.push_back(
+            {NoticeCode::AppData,
+             QObject::tr("Some of this device's pins and styles were damaged. A copy was set aside in %1.")
+                 .arg(store->m_info.appDataPath)});
+    store->m_appDataNotices.insert(store->m_appDataNotices.end(), notices.begin(), notices.end());
+    return std::unique_ptr<Store>(std::move(store));
+}
+
+Result<std::unique_ptr<FactStore>> FactStore::openIn(const QString& directory, const QString& path,
+                                                     const Device& device, ProgressSpan progress)
+{
     const QString name = fileNameOf(path);
-    auto store = std::make_unique<FactStore>(
-        options.device, StoreInfo{"fgraph", int(formatVersion), name.contains(u'.') ? name.section(u'.', 0, -2) : name,
-                                  path, directory});
+    auto store = std::make_unique<FactStore>(device, StoreInfo{"fgraph", int(formatVersion),
+                                                               name.contains(u'.') ? name.section(u'.', 0, -2) : name,
+                                                               path, directory});
+    if (store->m_copy.hasLostItsState())
+        return Error{ErrorCode::NotFound, QObject::tr("The file is missing."), directory + "/copy.json"};
     {
         // A copy that was never synced may not have survived a power cut.
         SKEIN_LET(session, store->m_copy.open());
@@ -89,13 +108,67 @@ Result<std::unique_ptr<Store>> FactStore::open(const QString& path, const OpenOp
         }
     }
     SKEIN_TRY(store->refresh(progress));
-    return std::unique_ptr<Store>(std::move(store));
+    return store;
+}
+
+Result<std::unique_ptr<FactStore>> FactStore::openWithoutAppData(const QString& path, const Device& device,
+                                                                 const Error& cause, ProgressSpan progress)
+{
+    auto standIn = std::make_unique<QTemporaryDir>();
+    if (!standIn->isValid())
+        return cause;
+    SKEIN_LET(store, openIn(standIn->path(), path, device, progress));
+    store->m_standIn = std::move(standIn);
+    store->m_appDataNotices = {unusableAppDataNotice(cause)};
+    return std::move(store);
+}
+
+Result<std::unique_ptr<FactStore>> FactStore::openMending(const QString& directory, const QString& path,
+                                                          const Device& device, ProgressSpan progress)
+{
+    auto opened = openIn(directory, path, device, progress);
+    if (opened || opened.error().code == ErrorCode::Cancelled)
+        return opened;
+    // If this fails too, the fault is the file's own, and app data may hold the only sound copy.
+    auto readOnly = openWithoutAppData(path, device, opened.error(), progress);
+    if (!readOnly)
+        return readOnly;
+    WorkingCopy copy(*device.files, path, directory);
+    for (const bool distrustsCopy : {false, true}) {
+        if (!copy.isDamageBehind(opened.error()) || !copy.recover(distrustsCopy)) {
+            // The cause may have passed.
+            opened = openIn(directory, path, device, progress);
+            return opened ? std::move(opened) : std::move(readOnly);
+        }
+        opened = openIn(directory, path, device, progress);
+        if (!opened)
+            continue;
+        (*opened)->m_appDataNotices = {
+            {NoticeCode::AppData, QObject::tr("Part of this device's copy of the graph was damaged, and was set aside "
+                                              "in %1. Check that your latest edits are here.")
+                                      .arg(directory)}};
+        return opened;
+    }
+    return readOnly;
 }
 
 FactStore::FactStore(Device device, StoreInfo info)
     : m_device(std::move(device)), m_info(std::move(info)), m_copy(*m_device.files, m_info.path, m_info.appDataPath),
       m_views(*m_device.files, m_info.appDataPath)
 {
+}
+
+StoreInfo FactStore::info() const
+{
+    StoreInfo info = m_info;
+    if (m_standIn)
+        info.appDataPath.clear();
+    return info;
+}
+
+QString FactStore::whyReadOnly() const
+{
+    return m_standIn ? m_appDataNotices.front().message : QString();
 }
 
 SnapshotPtr FactStore::snapshot() const
@@ -107,8 +180,7 @@ SnapshotPtr FactStore::snapshot() const
 std::vector<Notice> FactStore::notices() const
 {
     const std::lock_guard lock(m_stateMutex);
-    std::vector<Notice> notices;
-    notices.reserve(m_rivals.size() + 1);
+    std::vector<Notice> notices = m_appDataNotices;
     for (const WorkingCopy::Rival& rival : m_rivals)
         notices.push_back(noticeOf(rival, fileNameOf(m_info.path)));
     if (m_problem)
@@ -162,6 +234,11 @@ Status FactStore::load(const WorkingCopy::Session& session, ProgressSpan progres
     return m_views.catchUp(m_loader.builder());
 }
 
+Status FactStore::checkWritable() const
+{
+    return m_standIn ? Error{ErrorCode::Unsupported, whyReadOnly(), m_info.path} : Status();
+}
+
 SnapshotPtr FactStore::show(const WorkingCopy::State& state)
 {
     SnapshotPtr graph = m_loader.builder().snapshot();
@@ -172,6 +249,7 @@ SnapshotPtr FactStore::show(const WorkingCopy::State& state)
 
 Result<Commit> FactStore::commit(const Edit& edit, Name author, ProgressSpan progress)
 {
+    SKEIN_TRY(checkWritable());
     SKEIN_LET(session, m_copy.open());
     SKEIN_TRY(m_copy.makeDurable(session));
     SKEIN_TRY(m_views.catchUp(m_loader.builder()));

@@ -7,6 +7,7 @@
 #include "storage/rivals.h"
 #include "sync/change_hint.h"
 
+#include <QTemporaryDir>
 #include <mutex>
 
 namespace skein::fgraph {
@@ -22,10 +23,11 @@ public:
 
     FactFile* facts() override { return this; }
     Rivals* rivals() override { return this; }
-    StoreInfo info() const override { return m_info; }
+    StoreInfo info() const override;
     SnapshotPtr snapshot() const override;
     std::vector<Notice> notices() const override;
     std::vector<Name> ownWriters() const override;
+    QString whyReadOnly() const override;
 
     Result<Commit> commit(const Edit& edit, Name author, ProgressSpan progress) override;
     bool hasUnpublished() const override;
@@ -56,6 +58,16 @@ public:
     Status excise(const std::vector<Uuid>& nodes, const std::vector<Uuid>& edges) override;
 
 private:
+    static Result<std::unique_ptr<FactStore>> openIn(const QString& directory, const QString& path,
+                                                     const Device& device, ProgressSpan progress);
+    /// Read-only, through a copy that lasts as long as the store does.
+    static Result<std::unique_ptr<FactStore>> openWithoutAppData(const QString& path, const Device& device,
+                                                                 const Error& cause, ProgressSpan progress);
+    /// Goes on from whatever is sound in the directory.
+    static Result<std::unique_ptr<FactStore>> openMending(const QString& directory, const QString& path,
+                                                          const Device& device, ProgressSpan progress);
+
+    Status checkWritable() const;
     /// These need a session, which also guards the loader.
     Status load(const WorkingCopy::Session& session, ProgressSpan progress = {});
     Result<FactScan> scan(Database& database) const;
@@ -71,6 +83,8 @@ private:
     ViewLog m_views;
     std::mutex m_hintMutex;
     sync::ChangeHint m_hint;
+    std::vector<Notice> m_appDataNotices;
+    std::unique_ptr<QTemporaryDir> m_standIn; // for app data that cannot be used
 
     mutable std::mutex m_stateMutex;
     SnapshotPtr m_snapshot;

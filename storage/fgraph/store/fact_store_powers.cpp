@@ -69,6 +69,7 @@ Result<SnapshotPtr> FactStore::graphOfRival(const QString& rival)
 
 Status FactStore::mergeRivals(ProgressSpan)
 {
+    SKEIN_TRY(checkWritable());
     SKEIN_LET(rivals, m_copy.follow());
     SKEIN_TRY(m_copy.merge(rivals));
     return m_copy.publish();
@@ -76,6 +77,7 @@ Status FactStore::mergeRivals(ProgressSpan)
 
 Status FactStore::adoptRival(const QString& rival)
 {
+    SKEIN_TRY(checkWritable());
     SKEIN_LET(found, rivalNamed(rival));
     SKEIN_TRY(m_copy.adopt(found));
     return m_copy.publish();
@@ -83,6 +85,7 @@ Status FactStore::adoptRival(const QString& rival)
 
 Status FactStore::rewrite(const std::function<void(Database&)>& work)
 {
+    SKEIN_TRY(checkWritable());
     SKEIN_LET(session, m_copy.open());
     SKEIN_TRY(m_copy.makeDurable(session));
     ++session.state.rewrites;

@@ -1,11 +1,12 @@
 #include "storage/fgraph/store/file_copies.h"
 
+#include "storage/app_data_upkeep.h"
 #include "storage/fgraph/recovery.h"
 #include "storage/fgraph/store/shared_file.h"
 
 #include <QFileInfo>
 #include <QSaveFile>
-#include <QTemporaryDir>
+
 #include <fstream>
 
 namespace skein::fgraph {
@@ -36,7 +37,7 @@ Status createFile(const QString& path, const Device& device, const std::function
         return Error{ErrorCode::AlreadyExists, QObject::tr("Something is already there. Choose another name."), path};
     SKEIN_TRY(files.makePath(device.appDataRoot, true));
     SKEIN_TRY(files.makePath(parentOf(path)));
-    const QTemporaryDir scratch(device.appDataRoot + "/creating");
+    const QTemporaryDir scratch = scratchDirectory(device);
     SKEIN_TRY(withDatabase(scratch.filePath("new"), Access::Write, {}, [&](Database& database) {
         if (fill)
             fill(database);

@@ -12,6 +12,8 @@ public:
     ViewLog(FileSystem& files, const QString& directory) : m_log(files, directory + "/views") {}
 
     Status catchUp(GraphBuilder& builder);
+    /// Whether some of the file could not be read. A copy of it is then set aside.
+    bool setDamageAside() const { return m_log.damageEnd() > 0 && m_log.setCopyAside(); }
     /// Writes those of the changes that are views.
     Status add(const ChangeSet& changes, const Stamp& stamp, Name author, GraphBuilder& builder);
 

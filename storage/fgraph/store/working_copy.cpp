@@ -17,6 +17,24 @@ Uuid uuidIn(const Json& value)
     return Uuid::parse(value.text()).value_or(Uuid());
 }
 
+Status checkPages(const QString& path, Access access, const QString& shownPath)
+{
+    return withDatabase(path, access, shownPath, [](Database& database) {
+        if (database.sql().number("SELECT quick_check<>'ok' FROM pragma_quick_check"))
+            fail(Fault::Format, "");
+    });
+}
+
+bool isLocalCopy(const sync::DirectoryEntry& entry)
+{
+    return entry.name.startsWith(u"local-") && entry.name.endsWith(u".fgraph");
+}
+
+bool holdsNothingOfOurs(const WorkingCopy::State& state)
+{
+    return state.lastOwnEvent == Uuid() && state.rewrites == 0;
+}
+
 } // namespace
 
 WorkingCopy::WorkingCopy(FileSystem& files, QString sharedPath, QString directory)
@@ -35,12 +53,11 @@ Result<WorkingCopy::Session> WorkingCopy::open()
     }
     SKEIN_LET(text, m_files.readAll(path, 1 << 20));
     const auto saved = attempt([&text = text] { return Json::parse(text); });
-    if (!saved || (*saved)["version"].integer() != stateVersion) {
-        return Error{ErrorCode::Unsupported,
-                     QObject::tr("This is damaged, or a newer Skein wrote it. The .fgraph file beside it has this "
-                                 "device's latest edits."),
+    if (saved && (*saved)["version"].integer() > stateVersion)
+        return Error{ErrorCode::Unsupported, QObject::tr("A newer Skein wrote this. Update Skein to edit the store."),
                      path};
-    }
+    if (!saved || (*saved)["version"].integer() != stateVersion)
+        return Error{ErrorCode::BadInput, QObject::tr("The file is damaged."), path};
     const Json& state = *saved;
     session.state = {state["device"].text(),     state["in_place"].isTrue(),  toQString(state["local"].text()),
                      state["durable"].isTrue(),  state["base"].text(),        uuidIn(state["last_own"]),
@@ -132,10 +149,7 @@ Status WorkingCopy::followFile(const std::string& mark, std::vector<Rival>& riva
     if (auto bare = logIsInDoubt ? fetch(name, mark, false) : Error(); bare) {
         const Session withoutLog{{}, {}, bare->copy};
         const bool isSound = fetched && compare(*fetched, withoutLog) && fetched->ours == 0 &&
-                             withDatabase(fetched->copy, Access::Immutable, m_shared, [](Database& database) {
-                                 if (database.sql().number("SELECT quick_check<>'ok' FROM pragma_quick_check"))
-                                     fail(Fault::Format, "");
-                             });
+                             checkPages(fetched->copy, Access::Immutable, m_shared);
         if (!isSound && fetched)
             rivals.push_back({name + "-wal", fetched->copy, mark});
         if (!isSound)
@@ -361,6 +375,83 @@ Status WorkingCopy::setInPlace(bool inPlace)
     session.state = fresh;
     SKEIN_TRY(save(session));
     return removeOtherCopies(session.state);
+}
+
+bool WorkingCopy::hasLostItsState()
+{
+    if (m_files.exists(m_directory + "/copy.json"))
+        return false;
+    const auto entries = m_files.list(m_directory);
+    // Asked again, since another process may have made both in between.
+    return entries && std::ranges::any_of(*entries, isLocalCopy) && !m_files.exists(m_directory + "/copy.json");
+}
+
+bool WorkingCopy::isDamageBehind(const Error& failure)
+{
+    if (hasLostItsState())
+        return true;
+    const auto session = open();
+    if (!session)
+        return session.error().code == ErrorCode::BadInput || session.error().code == ErrorCode::TooLarge;
+    constexpr std::array passing = {ErrorCode::Io, ErrorCode::Cancelled, ErrorCode::Contested,
+                                    ErrorCode::AlreadyExists};
+    return !session->state.isInPlace &&
+           (!m_files.exists(session->path) || std::ranges::count(passing, failure.code) == 0);
+}
+
+Status WorkingCopy::recover(bool distrustsCopy)
+{
+    SKEIN_LET(publishing, m_files.lock(m_directory + "/publish.lock", true));
+    Q_UNUSED(publishing);
+    Session session;
+    if (const auto former = hasLostItsState() ? Error() : open())
+        session.state.device = former->state.device;
+    else
+        session.state.device = 'd' + toHex(randomNumber());
+    SKEIN_LET(lock, m_files.lock(m_directory + "/copy.lock", true));
+    Q_UNUSED(lock);
+    SKEIN_LET(entries, m_files.list(m_directory));
+    State& state = session.state;
+    for (const auto& entry : entries) {
+        const QString path = m_directory + u'/' + entry.name;
+        if (distrustsCopy || !state.local.isEmpty() || !isLocalCopy(entry) || !checkPages(path, Access::Read, path))
+            continue;
+        // As if all of it were unpublished: the next look compares its events with the file's.
+        if (withDatabase(path, Access::Read, path,
+                         [&](Database& database) { state.lastOwnEvent = database.ids().get(database.latestTx()).gid; }))
+            state.local = entry.name;
+    }
+    const QString aside = m_directory + "/set-aside-" + toQString(toHex(randomNumber())) + u'-';
+    for (const auto& entry : entries) {
+        const QString path = m_directory + u'/' + entry.name;
+        const bool isInUse = !state.local.isEmpty() && entry.name.startsWith(state.local);
+        if (!isInUse &&
+            (entry.name == u"copy.json" || entry.name.startsWith(u"local-") || entry.name.startsWith(u"copy-")) &&
+            m_files.exists(path))
+            SKEIN_TRY(m_files.rename(path, aside + entry.name, false));
+    }
+    return save(session);
+}
+
+bool WorkingCopy::isSpare()
+{
+    const auto session = hasLostItsState() ? Error() : open();
+    return session && holdsNothingOfOurs(session->state);
+}
+
+Status WorkingCopy::dropIfSpare()
+{
+    SKEIN_LET(lock, m_files.lock(m_directory + "/publish.lock", false));
+    SKEIN_LET(session, open());
+    if (!lock || !holdsNothingOfOurs(session.state))
+        return Error{ErrorCode::Contested, QObject::tr("The copy is in use."), m_directory};
+    const QString local = std::exchange(session.state.local, {});
+    session.state.baseMark.clear();
+    session.state.isDurable = false;
+    SKEIN_TRY(save(session));
+    if (!local.isEmpty())
+        removeDatabase(m_files, m_directory + u'/' + local);
+    return {};
 }
 
 } // namespace skein::fgraph

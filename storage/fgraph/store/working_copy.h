@@ -59,6 +59,17 @@ public:
     /// Every copy in app data but the one in use.
     Status removeOtherCopies(const State& state, const std::vector<Rival>& kept = {}, bool backupsToo = false);
 
+    /// Whether a copy is here without the state that says what it holds.
+    bool hasLostItsState();
+    /// False if a failure to open is due to a newer Skein's files, a full disk or another writer.
+    bool isDamageBehind(const Error& failure);
+    /// Sets the state aside and starts from the copy's own events. An unsound copy is set aside too, as is any with
+    /// `distrustsCopy`.
+    Status recover(bool distrustsCopy);
+    /// Whether the copy has nothing that this device wrote, so that the next look can make it again.
+    bool isSpare();
+    Status dropIfSpare();
+
 private:
     Result<Rival> fetch(const QString& name, const std::string& mark, bool withLog);
     Status compare(Rival& rival, const Session& session);
