@@ -25,9 +25,14 @@ Result<std::string> readBytes(const QString& path, std::optional<size_t> limit)
         return tooLarge;
     constexpr size_t step = 256 << 10;
     std::string bytes;
-    bytes.reserve(limit.value_or(size_t(file.size())) + step);
+    // Room for all of a large file is taken only once it has shown that it has lines.
+    const size_t expected = limit.value_or(size_t(file.size())) + step;
+    bytes.reserve(std::min(expected, limits::lineBytes + 4 * step));
+    size_t lineStart = 0;
     for (qint64 count = 1; count > 0 && bytes.size() < limit.value_or(SIZE_MAX);) {
         const size_t had = bytes.size();
+        if (had + step > bytes.capacity() && expected > bytes.capacity() && had - lineStart < had / 2)
+            bytes.reserve(expected);
         bytes.resize(had + step);
         count = file.read(bytes.data() + had, step);
         if (count < 0)
@@ -35,6 +40,13 @@ Result<std::string> readBytes(const QString& path, std::optional<size_t> limit)
         bytes.resize(had + size_t(count));
         if (bytes.size() > limits::inputFileBytes)
             return tooLarge;
+        if (const size_t end = std::string_view(bytes).substr(had).find_last_of("\r\n"); end != std::string_view::npos)
+            lineStart = had + end + 1;
+        if (bytes.size() - lineStart > limits::lineBytes) {
+            return Error{ErrorCode::TooLarge,
+                         QObject::tr("The line is longer than the limit of %1 MiB.").arg(limits::lineBytes >> 20), path,
+                         std::count(bytes.begin(), bytes.end(), '\n') + 1};
+        }
     }
     return bytes;
 }

@@ -1,6 +1,9 @@
 #include "storage/fileset/file_marks.h"
 
 #include "storage/graph/uuid.h"
+#include "storage/limits.h"
+
+#include <QObject>
 
 namespace skein {
 
@@ -49,6 +52,10 @@ Result<FileMarks> MarkCache::marksOf(FileSystem& files, const QStringList& paths
             marks.emplace_back();
             continue;
         }
+        if (size_t(entry->status.size) > limits::inputFileBytes)
+            return Error{ErrorCode::TooLarge,
+                         QObject::tr("The file is larger than the limit of %1 GiB.").arg(limits::inputFileBytes >> 30),
+                         path};
         if (const auto known = m_known.constFind(path); known == m_known.cend() || known->first != entry->status) {
             SKEIN_LET(mark, FileMark::of(files, path));
             m_known[path] = {entry->status, mark};
