@@ -64,7 +64,7 @@ public:
         if (const auto corner = Spot::of(field("x").toNumber(), field("y").toNumber()))
             look.centre = {corner->x + size.x / 2, corner->y + size.y / 2};
         const std::string key = idText(field("id"));
-        const std::string_view type = field("type").text();
+        const std::string type = idText(field("type"));
         if (type == "group") {
             const size_t group = collector.addGroup({{{}, key, idText(field("label")), {}, {}, look, content}});
             if (look.centre)

@@ -35,7 +35,7 @@ public:
         } else if (!id) {
             collector.reject(line, QObject::tr("The record’s id is not a UUID."));
         } else if (type == "vector") {
-            addVector(*id, field("property").text(), field("vec").text(), line);
+            addVector(*id, idText(field("property")), field("vec").text(), line);
         } else {
             if (const std::string_view key = field("key").text(); !key.empty() && Uuid::forId(key) == *id)
                 m_keys[*id] = key;
@@ -45,7 +45,7 @@ public:
                 collector.addNode(keyOf(id), content, look, line);
             else
                 collector.addEdge({keyOf(id), keyOf(Uuid::parse(field("from").text())),
-                                   keyOf(Uuid::parse(field("to").text())), Name(field("type").text())},
+                                   keyOf(Uuid::parse(field("to").text())), Name(idText(field("type")))},
                                   content, look, line);
         }
         return {};

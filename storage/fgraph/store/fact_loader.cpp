@@ -46,6 +46,9 @@ Status FactLoader::add(const FactScan& scan)
         if (identity.id <= 0 || size_t(identity.id) > known + 2 * scan.identities.size() + 1'000'000 ||
             identity.id > INT32_MAX)
             return Error{ErrorCode::BadInput, QObject::tr("The entity number %1 is out of range.").arg(identity.id)};
+        if (!isUtf8(identity.name))
+            return Error{ErrorCode::BadInput,
+                         QObject::tr("The name of entity %1 is damaged. Restore a backup.").arg(identity.id)};
     }
     for (const Identity& identity : scan.identities) {
         m_entities.resize(std::max(m_entities.size(), size_t(identity.id) + 1));
