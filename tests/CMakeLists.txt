@@ -36,3 +36,7 @@ target_link_libraries(skein-fgraph-driver PRIVATE skein_storage)
 
 add_executable(skein-year-bench bench/year_bench.cpp)
 target_link_libraries(skein-year-bench PRIVATE skein_storage)
+
+if(UNIX)
+    add_subdirectory(fuzz)
+endif()

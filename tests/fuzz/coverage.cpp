@@ -1,0 +1,20 @@
+#include "coverage.h"
+
+#include <cstddef>
+
+namespace skein::fuzz {
+
+unsigned char branchCounts[branchSlots];
+
+} // namespace skein::fuzz
+
+/// The compiler calls this in every basic block of code built with -fsanitize-coverage=trace-pc.
+extern "C" void __sanitizer_cov_trace_pc() // NOLINT(bugprone-reserved-identifier, readability-identifier-naming)
+{
+    static thread_local size_t previous = 0;
+    const size_t here = (reinterpret_cast<size_t>(__builtin_return_address(0)) * 0x9e3779b97f4a7c15) >> 32;
+    unsigned char& count = skein::fuzz::branchCounts[(here ^ previous) % skein::fuzz::branchSlots];
+    if (count < 255)
+        ++count;
+    previous = here >> 1;
+}

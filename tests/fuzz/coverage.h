@@ -1,0 +1,9 @@
+#pragma once
+
+namespace skein::fuzz {
+
+constexpr unsigned branchSlots = 1 << 17;
+/// How often each branch was taken, by a hash of its two ends. All zero in a build without SKEIN_FUZZ_COVERAGE.
+extern unsigned char branchCounts[branchSlots];
+
+} // namespace skein::fuzz

@@ -1,0 +1,35 @@
+# shellcheck shell=bash disable=SC2154
+# The commands of packaging/dev that need a build with sanitizers. tests/fuzz/README.md describes them.
+
+export ASAN_OPTIONS=${ASAN_OPTIONS:-handle_abort=1:max_allocation_size_mb=1024}
+export UBSAN_OPTIONS=${UBSAN_OPTIONS:-halt_on_error=1:print_stacktrace=1}
+export TSAN_OPTIONS=${TSAN_OPTIONS:-halt_on_error=1}
+
+# Takes "address" or "thread", and then targets.
+build_sanitized() {
+    local flags="-Og -g1 -fno-omit-frame-pointer" coverage=OFF
+    case $1 in
+    address)
+        flags+=" -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr"
+        coverage=ON
+        ;;
+    thread) flags+=" -fsanitize=thread" ;;
+    *) echo "The sanitizers are \"address\" and \"thread\"." >&2 && exit 2 ;;
+    esac
+    install_packages "${build_packages[@]}"
+    cmake -S "$root" -B "$build/$1" -G Ninja -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="$flags" \
+        -DSKEIN_TESTS=ON -DSKEIN_FUZZ_COVERAGE=$coverage >&2
+    cmake --build "$build/$1" --parallel "$(nproc)" --target "${@:2}" >&2
+}
+
+run_fuzz() {
+    build_sanitized address skein-fuzz
+    "$build/address/bin/skein-fuzz" "$@"
+}
+
+run_sanitize() {
+    local tests=${2:-^core/} targets=(skein-core-tests)
+    [[ ${tests#^} == core/* ]] || targets+=(skein-gui-tests skein-fuzz)
+    build_sanitized "${1:-}" "${targets[@]}"
+    ctest --test-dir "$build/$1" --parallel "$(nproc)" --output-on-failure --no-tests=error -R "$tests"
+}
