@@ -4,7 +4,7 @@
 
 namespace skein::fuzz {
 
-unsigned char branchCounts[branchSlots];
+unsigned char branchCounts[branchSlots]; // NOLINT(modernize-avoid-c-arrays): no calls in the hook
 
 } // namespace skein::fuzz
 

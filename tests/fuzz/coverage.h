@@ -4,6 +4,6 @@ namespace skein::fuzz {
 
 constexpr unsigned branchSlots = 1 << 17;
 /// How often each branch was taken, by a hash of its two ends. All zero in a build without SKEIN_FUZZ_COVERAGE.
-extern unsigned char branchCounts[branchSlots];
+extern unsigned char branchCounts[branchSlots]; // NOLINT(modernize-avoid-c-arrays): no calls in the hook
 
 } // namespace skein::fuzz
