@@ -7,7 +7,7 @@ export TSAN_OPTIONS=${TSAN_OPTIONS:-halt_on_error=1}
 
 # Takes "address" or "thread", and then targets.
 build_sanitized() {
-    local flags="-Og -g1 -fno-omit-frame-pointer" coverage=OFF
+    local flags="-O1 -g1 -fno-omit-frame-pointer" coverage=OFF
     case $1 in
     address)
         flags+=" -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr"
