@@ -10,6 +10,7 @@
 #include "ui/crystal/crystal_actions.h"
 #include "ui/diff/diff_panel.h"
 #include "ui/doctor/doctor_panel.h"
+#include "ui/duplicates/duplicates_dialog.h"
 #include "ui/editing/edit_actions.h"
 #include "ui/editing/edit_prompts.h"
 #include "ui/editing/evidence_actions.h"
@@ -25,6 +26,8 @@
 #include "ui/search/search_panel.h"
 #include "ui/status_bar.h"
 #include "ui/store_banners.h"
+#include "ui/story/walk_actions.h"
+#include "ui/story/writing_tools.h"
 #include "ui/sync/rival_actions.h"
 #include "ui/sync/sync_light.h"
 #include "ui/sync/sync_panel.h"
@@ -32,6 +35,7 @@
 #include "ui/tables/element_table_view.h"
 #include "ui/tables/totals_panel.h"
 #include "ui/timing.h"
+#include "ui/views/group_actions.h"
 #include "ui/views/time_bar.h"
 #include "ui/views/view_actions.h"
 #include "ui/views/view_bar.h"
@@ -88,8 +92,12 @@ MainWindow::MainWindow()
     auto* analysis = new AnalysisPanel(m_document, m_docks);
     m_docks.add({"analysis", tr("Anal&ysis"), "target", {}, analysis, Qt::RightDockWidgetArea});
     addEvidenceActions(*this, m_actions, m_document);
+    addWalkPanels(m_actions, m_docks, m_document);
+    addDuplicateActions(*this, m_actions, m_document);
+    addWritingTools(*this, m_actions, m_docks, *m_banners, m_document, m_team, m_opener);
     auto* timeBar = new TimeBar(m_document);
     addViewActions(*this, m_actions, m_docks, m_document, *timeBar);
+    addGroupActions(m_actions, m_document, *m_canvas);
     m_actions.buildMenus(*menuBar());
     crystal->addSwitcherTo(*addToolBar());
     setStatusBar(new StatusBar(m_document, m_opener));
@@ -314,10 +322,18 @@ void MainWindow::showContextMenu(QPoint globalPosition)
                                "edit.property",
                                "edit.connect",
                                "edit.reverse",
+                               "duplicates.merge",
+                               "",
+                               "story.start",
+                               "story.entry",
+                               "story.ending",
                                "",
                                "edit.cut",
                                "edit.copy",
                                "edit.paste",
+                               "",
+                               "story.walk",
+                               "story.routes",
                                "",
                                "edit.evidence",
                                "edit.openLink",
@@ -325,6 +341,11 @@ void MainWindow::showContextMenu(QPoint globalPosition)
                                "",
                                "views.widen",
                                "views.hide",
+                               "",
+                               "groups.new",
+                               "groups.move",
+                               "groups.fold",
+                               "groups.rename",
                                "",
                                "select.neighbours",
                                "view.showSelection",

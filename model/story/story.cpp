@@ -65,12 +65,6 @@ Story::Passage describePassage(Index node, ContentView content, Dialect dialect)
 
 } // namespace
 
-Name keys::when()
-{
-    static const Name key("when");
-    return key;
-}
-
 std::string_view passageName(ContentView content)
 {
     return content.find(keys::name()).value_or(ValueView()).text();
@@ -84,6 +78,16 @@ bool holdsCode(ContentView content)
 Markup markupOf(ContentView content, Dialect dialect)
 {
     return holdsCode(content) ? Markup() : Markup::of(passageText(content), dialect);
+}
+
+std::vector<std::string> conditionCommandsOf(ContentView content)
+{
+    std::vector<std::string> commands;
+    if (const auto when = content.find(keys::when())) {
+        for (const ValueView condition : hasItems(when->kind()) ? when->items() : std::vector{*when})
+            commands.push_back("<<if " + std::string(condition.text()) + ">>");
+    }
+    return commands;
 }
 
 StoryPtr Story::of(SnapshotPtr graph, const Story* earlier)

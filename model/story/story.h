@@ -1,22 +1,20 @@
 #pragma once
 
 #include "storage/exchange/story/links.h"
-#include "storage/exchange/story/passage.h"
+#include "storage/exchange/story/story_source.h"
 
 #include <absl/container/flat_hash_map.h>
 
 namespace skein {
-
-namespace keys {
-/// A Yarn node's "when:" headers, as a text or a list of texts. They make it one of a group that shares its name.
-Name when();
-} // namespace keys
 
 std::string_view passageName(ContentView content);
 /// A script or a style sheet, whose brackets are no links.
 bool holdsCode(ContentView content);
 /// The markup of a passage's text, and none for code.
 Markup markupOf(ContentView content, Dialect dialect);
+
+/// Each "when:" header of a Yarn node, as a command that Markup can read.
+std::vector<std::string> conditionCommandsOf(ContentView content);
 
 class Story;
 using StoryPtr = std::shared_ptr<const Story>;
