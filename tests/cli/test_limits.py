@@ -123,6 +123,7 @@ CASES = {
     "canvas file": (lambda b: b.imported("a.canvas", ("{" * 1000 + "\n") * 64_000, 4 * GIB), "60 MiB"),
     "csv file": (lambda b: b.imported("a.csv", "a,b\n", 9 * GIB), "8 GiB"),
     "graph file": (lambda b: b.imported("a.gexf", "<gexf>", 9 * GIB), "8 GiB"),
+    "story": (lambda b: b.imported("a.twee", ":: A\n", 2 * GIB), "1 GiB"),
     "apply file": (lambda b: b.applied("", 9 * GIB), "8 GiB"),
     "csv columns": (lambda b: b.imported("a.csv", "a,b\n" + "," * (60 * MIB)), "16384 columns"),
     "xlsx columns": (lambda b: b.workbook("<row>" + "<c><v>1</v></c>" * 20_000 + "</row>"), "16384 columns"),

@@ -5,10 +5,12 @@
 #include "model/export/exporting.h"
 #include "model/history/timeline.h"
 #include "model/importing.h"
+#include "model/story/story_import.h"
 #include "storage/crystal/replication.h"
 #include "storage/exchange/element_lines.h"
 #include "storage/exchange/mapping_file.h"
 #include "storage/exchange/story/links.h"
+#include "storage/exchange/story/story_files.h"
 #include "storage/exchange/zip_archive.h"
 #include "storage/fgraph/events.h"
 #include "storage/fgraph/query.h"
@@ -212,6 +214,16 @@ bool followStream(const QString& input, const QString& scratch)
     });
 }
 
+bool importStory(const QString& input, const QString& scratch)
+{
+    const auto stories = readStoryFiles({input});
+    return isAccepted(stories) && std::ranges::all_of(*stories, [&](const StorySource& story) {
+               isAccepted(writeStoryFiles(story));
+               auto plan = StoryImport::of(*GraphBuilder().snapshot(), story, scratch, {});
+               return isAccepted(plan) && useChanges(std::move(plan->changes), scratch);
+           });
+}
+
 bool scanMarkup(const QString& input, const QString&)
 {
     const std::string text = QString::fromUtf8(bytesAt(input)).toStdString();
@@ -301,6 +313,9 @@ std::span<const Target> allTargets()
         {"paste", pasteText},
         {"lines", applyLines},
         {"stream", followStream},
+        {"twee", importStory},
+        {"html", importStory},
+        {"yarn", importStory},
         {"markup", scanMarkup},
         {"datalog", runQuery},
         {"mcp", serveMessages},
