@@ -1,6 +1,7 @@
 #include "ui/store_opener.h"
 
 #include "model/importing.h"
+#include "storage/app_data_upkeep.h"
 #include "storage/exchange/element_lines.h"
 #include "storage/exchange/story/story_files.h"
 #include "storage/exchange/story/story_folder.h"
@@ -277,6 +278,7 @@ void StoreOpener::start(const QString& activity, const QString& failureTitle,
                 if (opened.store != m_document.store())
                     m_document.setStore(opened.store);
                 RecentStore::remember({m_document.info().name, m_document.info().path});
+                Job::detach([] { trimAppData(Device::current()); });
                 if (opened.import)
                     opened.import();
                 else
