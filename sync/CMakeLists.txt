@@ -1,5 +1,2 @@
 skein_library(sync)
 target_link_libraries(skein_sync PUBLIC Qt6::Core)
-if(WIN32)
-    target_link_libraries(skein_sync PRIVATE cldapi)
-endif()

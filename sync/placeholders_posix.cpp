@@ -1,5 +1,7 @@
 #include "sync/placeholders.h"
 
+#include <QDir>
+
 #ifdef __APPLE__
 #include <sys/resource.h>
 #endif
@@ -14,6 +16,12 @@ bool canKeepOnDevice()
 std::error_code keepOnDevice(const QString&)
 {
     return std::make_error_code(std::errc::not_supported);
+}
+
+QString cloudProviderOf(const QString& path)
+{
+    const QString providers = QDir::homePath() + "/Library/CloudStorage/";
+    return path.startsWith(providers) ? path.mid(providers.size()).section(u'/', 0, 0).section(u'-', 0, 0) : QString();
 }
 
 void setThreadFetches([[maybe_unused]] bool fetches)

@@ -1,17 +1,12 @@
 #include "sync/sync_roots.h"
 
+#include "sync/placeholders.h"
+
 #include <QDir>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
 #include <QStandardPaths>
-
-#ifdef Q_OS_WIN
-#include <windows.h>
-#include <winternl.h>
-
-#include <cfapi.h>
-#endif
 
 namespace skein::sync {
 namespace {
@@ -61,18 +56,6 @@ bool isBisyncRoot(QString folder)
                        [&](const QString& name) { return name.chopped(10).split("..").contains(side); });
 }
 
-QString cloudFilesProvider([[maybe_unused]] const QString& path)
-{
-#ifdef Q_OS_WIN
-    CF_SYNC_ROOT_PROVIDER_INFO info{};
-    if (SUCCEEDED(CfGetSyncRootInfoByPath(QDir::toNativeSeparators(path).toStdWString().c_str(),
-                                          CF_SYNC_ROOT_INFO_PROVIDER, &info, sizeof(info), nullptr)))
-        return QString::fromWCharArray(info.ProviderName);
-#endif
-    const QString providers = QDir::homePath() + "/Library/CloudStorage/";
-    return path.startsWith(providers) ? path.mid(providers.size()).section(u'/', 0, 0).section(u'-', 0, 0) : QString();
-}
-
 } // namespace
 
 QString remoteMountOf(const QString& path)
@@ -98,7 +81,7 @@ QString remoteMountOf(const QString& path, const QByteArray& mountInfo)
 
 QStringList clientsOf(const QString& path)
 {
-    QStringList clients{cloudFilesProvider(path)};
+    QStringList clients{cloudProviderOf(path)};
     if (const QString mount = remoteMountOf(path); !mount.isEmpty())
         clients << mount + " mount";
     for (const auto& [root, client] : configuredRoots()) {

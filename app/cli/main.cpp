@@ -1,14 +1,10 @@
 #include "app/cli/command_line.h"
 #include "app/cli/fgraph/program.h"
-
-#include <csignal>
+#include "app/cli/output.h"
 
 int main(int argc, char** argv)
 {
-#ifdef SIGXFSZ
-    // A limit on file size then fails the write, like a full disk, instead of killing the process.
-    std::signal(SIGXFSZ, SIG_IGN);
-#endif
+    skein::cli::prepareInputAndOutput();
     if (argc > 1 && std::string_view(argv[1]) == "fgraph")
         return skein::fgraph::runProgram(argc - 2, argv + 2);
     skein::cli::CommandLine commands;

@@ -1,6 +1,6 @@
 #include "storage/io/native_file.h"
 
-#include <QDir>
+#include "sync/native_path.h"
 
 #include <algorithm>
 #include <utility>
@@ -10,6 +10,8 @@
 namespace skein {
 namespace {
 
+using sync::nativePath;
+
 constexpr size_t largestTransfer = size_t(1) << 30;
 
 std::error_code outcome(BOOL succeeded)
@@ -17,14 +19,15 @@ std::error_code outcome(BOOL succeeded)
     return succeeded ? std::error_code() : std::error_code(int(GetLastError()), std::system_category());
 }
 
-std::wstring nativePath(const QString& path)
-{
-    return QDir::toNativeSeparators(path).toStdWString();
-}
-
 HANDLE handleOf(qintptr handle)
 {
     return reinterpret_cast<HANDLE>(handle);
+}
+
+bool isDirectory(const std::filesystem::path& path)
+{
+    const DWORD attributes = GetFileAttributesW(path.c_str());
+    return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY);
 }
 
 /// Sync clients and virus scanners hold files briefly.
@@ -32,8 +35,10 @@ template <class Call>
 std::error_code retriedWhileShared(const Call& call)
 {
     for (DWORD pause = 10;; pause *= 2) {
-        const auto error = outcome(call());
-        if (pause > 1000 || (error.value() != ERROR_ACCESS_DENIED && error.value() != ERROR_SHARING_VIOLATION))
+        const std::error_code error = call();
+        const bool isHeld = error.category() == std::system_category() &&
+                            (error.value() == ERROR_ACCESS_DENIED || error.value() == ERROR_SHARING_VIOLATION);
+        if (pause > 1000 || !isHeld)
             return error;
         Sleep(pause);
     }
@@ -43,17 +48,24 @@ std::error_code retriedWhileShared(const Call& call)
 
 std::error_code NativeFile::open(const QString& path, Mode mode)
 {
-    const DWORD access = mode == Mode::Read ? GENERIC_READ : GENERIC_READ | GENERIC_WRITE;
+    // With the right to append but not to write, each write goes to the end, wherever others have moved it.
+    const DWORD access = mode == Mode::Read     ? GENERIC_READ
+                         : mode == Mode::Append ? FILE_GENERIC_WRITE & ~FILE_WRITE_DATA
+                                                : GENERIC_READ | GENERIC_WRITE;
     const DWORD creation = mode == Mode::CreateNew                      ? CREATE_NEW
                            : mode == Mode::Append || mode == Mode::Lock ? OPEN_ALWAYS
                                                                         : OPEN_EXISTING;
-    const auto error = retriedWhileShared([&] {
-        m_handle = reinterpret_cast<qintptr>(CreateFileW(nativePath(path).c_str(), access,
+    const auto native = nativePath(path);
+    return retriedWhileShared([&] {
+        m_handle = reinterpret_cast<qintptr>(CreateFileW(native.c_str(), access,
                                                          FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
                                                          nullptr, creation, FILE_ATTRIBUTE_NORMAL, nullptr));
-        return m_handle != -1;
+        const auto error = outcome(m_handle != -1);
+        // Windows denies access to a folder in the same words as to a file that is held for a moment.
+        if (!error || !isDirectory(native))
+            return error;
+        return std::make_error_code(mode == Mode::CreateNew ? std::errc::file_exists : std::errc::is_a_directory);
     });
-    return error || mode != Mode::Append ? error : outcome(SetFilePointerEx(handleOf(m_handle), {}, nullptr, FILE_END));
 }
 
 std::error_code NativeFile::readAt(qint64 offset, char* buffer, size_t& length) const
@@ -107,14 +119,17 @@ std::error_code NativeFile::close()
 
 std::error_code NativeFile::rename(const QString& from, const QString& to, bool replace)
 {
+    const auto source = nativePath(from);
+    const auto target = nativePath(to);
     const DWORD flags = MOVEFILE_WRITE_THROUGH | (replace ? MOVEFILE_REPLACE_EXISTING : 0);
-    return retriedWhileShared([&] { return MoveFileExW(nativePath(from).c_str(), nativePath(to).c_str(), flags); });
+    return retriedWhileShared([&] { return outcome(MoveFileExW(source.c_str(), target.c_str(), flags)); });
 }
 
 // App data inherits the profile's access list, which is already private.
 std::error_code NativeFile::makeDirectory(const QString& path, bool)
 {
-    return outcome(CreateDirectoryW(nativePath(path).c_str(), nullptr));
+    const auto native = nativePath(path);
+    return outcome(CreateDirectoryW(native.c_str(), nullptr));
 }
 
 // NTFS journals names, and rename() writes through.
@@ -125,8 +140,9 @@ std::error_code NativeFile::syncDirectory(const QString&)
 
 bool NativeFile::isOpenInSqlite(const QString& path)
 {
+    const auto native = nativePath(path);
     const HANDLE handle =
-        CreateFileW(path.toStdWString().c_str(), GENERIC_READ, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0, nullptr);
+        CreateFileW(native.c_str(), GENERIC_READ, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0, nullptr);
     if (handle == INVALID_HANDLE_VALUE)
         return GetLastError() == ERROR_SHARING_VIOLATION;
     CloseHandle(handle);

@@ -1,5 +1,6 @@
 #include "storage/io/file_system.h"
 #include "storage/io/native_file.h"
+#include "sync/native_path.h"
 
 #include <filesystem>
 
@@ -28,8 +29,8 @@ public:
     Result<qint64> size(const QString& path) override
     {
         std::error_code cause;
-        const std::filesystem::path native(path.toStdU16String());
-        const auto bytes = std::filesystem::file_size(native, cause);
+
+        const auto bytes = std::filesystem::file_size(sync::nativePath(path), cause);
         if (cause == std::errc::is_a_directory)
             return 0;
         SKEIN_TRY(checked(path, cause));
@@ -73,7 +74,7 @@ public:
     Status remove(const QString& path) override
     {
         std::error_code cause;
-        std::filesystem::remove(path.toStdU16String(), cause);
+        std::filesystem::remove(sync::nativePath(path), cause);
         return checked(path, cause);
     }
 
