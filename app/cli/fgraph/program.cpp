@@ -9,6 +9,7 @@ namespace skein::fgraph {
 namespace {
 
 constexpr std::string_view commonSyntax = "--db=PATH --json --query-budget=N";
+constexpr std::string_view inputHelp = "INPUT is inline JSON, @file, or - for standard input.\n";
 
 std::string usageLine(const Command* command)
 {
@@ -48,7 +49,8 @@ int runProgram(int count, char** words)
         call.parse(chosen->syntax, rest.subspan(1), false);
         if (call.has("--help"))
             std::cout << usageLine(chosen) << '\n'
-                      << chosen->summary << "\nINPUT is inline JSON, @file, or - for standard input.\n";
+                      << chosen->summary << '\n'
+                      << (usageLine(chosen).find("INPUT") == std::string::npos ? "" : inputHelp);
         else
             chosen->run(call);
         return 0;
