@@ -2,7 +2,7 @@
 
 add_compile_definitions(SKEIN_VERSION="${PROJECT_VERSION}" QT_NO_FOREACH QT_DISABLE_DEPRECATED_BEFORE=0x060400)
 if(MSVC)
-    add_compile_options(/W4 /utf-8 $<$<BOOL:${SKEIN_WARNINGS_AS_ERRORS}>:/WX>)
+    add_compile_options(/W4 /utf-8 /bigobj $<$<BOOL:${SKEIN_WARNINGS_AS_ERRORS}>:/WX>)
 else()
     # Without contraction, a layout comes out the same on processors with and without fused multiply-add.
     add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
@@ -14,7 +14,7 @@ else()
     endif()
 endif()
 if(WIN32)
-    add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN)
+    add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_NONSTDC_NO_WARNINGS _CRT_SECURE_NO_WARNINGS)
     set(SKEIN_OTHER_PLATFORM "_posix\\.cpp$")
 else()
     set(SKEIN_OTHER_PLATFORM "_windows\\.cpp$")
@@ -32,6 +32,9 @@ function(skein_sources result)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${sources} ${headers})
     list(FILTER files EXCLUDE REGEX ${SKEIN_OTHER_PLATFORM})
     set(${result} ${files} PARENT_SCOPE)
+    # The macros of windows.h must not reach the files that would share a unit with these.
+    list(FILTER files INCLUDE REGEX "_windows\\.cpp$")
+    set_source_files_properties(${files} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 # One static library a folder. Its headers are visible only to targets that link it, which is what keeps

@@ -8,6 +8,7 @@
 #include <QCommandLineParser>
 #include <QSettings>
 
+#include <QFileOpenEvent>
 #include <csignal>
 #include <ctime>
 
@@ -66,11 +67,31 @@ int runExport(const QCommandLineParser& parser)
     return exported ? 0 : fail(exitError, QObject::tr("Error: %1").arg(exported.error().text()));
 }
 
+/// macOS hands over the files to open as events, not as arguments.
+class FileOpener : public QObject {
+public:
+    explicit FileOpener(MainWindow& window) : m_window(window) { qApp->installEventFilter(this); }
+
+    bool eventFilter(QObject*, QEvent* event) override
+    {
+        if (event->type() != QEvent::FileOpen)
+            return false;
+        m_window.openPaths({static_cast<QFileOpenEvent*>(event)->file()});
+        return true;
+    }
+
+private:
+    MainWindow& m_window;
+};
+
 int runWindow(const QStringList& paths)
 {
     theme::install();
     {
         MainWindow window;
+#ifdef Q_OS_MACOS
+        FileOpener opener(window);
+#endif
         window.show();
         window.openPaths(paths);
         timing::watchForStalls();
