@@ -47,6 +47,14 @@ Help parseHelp(const QString& text)
         else
             help.prose << line;
     }
+    // A term that just fills CLI11's first column leaves only one space before its meaning.
+    constexpr qsizetype firstColumn = 28;
+    for (auto& [term, meaning] : help.arguments) {
+        if (meaning.isEmpty()) {
+            meaning = term.mid(firstColumn);
+            term = term.left(firstColumn);
+        }
+    }
     return help;
 }
 
