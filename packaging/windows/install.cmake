@@ -9,6 +9,7 @@ include(InstallRequiredSystemLibraries)
 # The icon, the version and the manifest. The linker would otherwise add a manifest of its own.
 configure_file(windows/skein.rc.in skein.rc @ONLY)
 add_library(skein_resources OBJECT ${made}/skein.rc)
+set_target_properties(skein_resources PROPERTIES COMPILE_OPTIONS "")
 add_dependencies(skein_resources skein-icons)
 foreach(program skein skein-cli)
     target_sources(${program} PRIVATE $<TARGET_OBJECTS:skein_resources>)
