@@ -11,8 +11,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = ROOT / "build/bin"
 
 
-def need(path, what):
-    if not path.exists():
+def need(path, what, access=os.F_OK):
+    if not os.access(path, access):
         (pytest.fail if os.environ.get("SKEIN_CI") else pytest.skip)(f"This needs {what} in {path}.")
     return path
 

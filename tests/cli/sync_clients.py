@@ -95,7 +95,7 @@ class Bisync(Client):
 class Mounts(Client):
     def __init__(self, root, names, program):
         super().__init__(root, names)
-        need(root / "/dev/fuse", "FUSE")
+        need(root / "/dev/fuse", "access to FUSE", os.R_OK | os.W_OK)
         need_program("fusermount3")
         for name in names:
             (root / name).mkdir()
