@@ -96,15 +96,11 @@ bool openStore(const QString& input, const QString& scratch)
     const Timeline timeline = Timeline::of((*store)->snapshot(), Timeline::Bursts::Joined);
     for (const Revision& revision : timeline.revisions())
         timeline.summary(revision);
-    const auto findings = (*store)->check({});
-    // SQLite writes to a file with damaged pages, and what then becomes of the edit is not in Skein's hands.
-    const bool hasDamagedPages =
-        (*store)->facts() &&
-        (!isAccepted(findings) || std::ranges::count(*findings, NoticeCode::DamagedFile, &Notice::code) > 0);
+    isAccepted((*store)->check({}));
 
     ChangeSet edit;
     edit.putNode("added", Content().set(keys::name(), Value::text("Added")));
-    if (!isAccepted((*store)->commit(std::move(edit))) || !isAccepted((*store)->publish({})) || hasDamagedPages)
+    if (!isAccepted((*store)->commit(std::move(edit))) || !isAccepted((*store)->publish({})))
         return true;
     const auto reread = Store::open(path, {deviceAt(scratch + "/theirs")});
     require(reread, "A store that took an edit still opens");

@@ -54,8 +54,7 @@ std::optional<NodePicker::Disc> NodePicker::discAt(QPointF point) const
 
 const SceneGroup* Frame::groupAt(QPointF point) const
 {
-    if (const auto disc = picker.discAt(point))
-        return scene->foldAt(disc->node);
+
     for (const GroupBox& box : groups) {
         if (box.title.contains(point))
             return &scene->groups[box.group];

@@ -73,15 +73,21 @@ std::vector<GroupBox> placeGroups(const Projection& projection)
     return boxes;
 }
 
-void paintGroups(QPainter& painter, const View& view, const std::vector<GroupBox>& boxes)
+void paintGroups(QPainter& painter, const std::vector<GroupBox>& boxes)
 {
     for (const GroupBox& box : boxes) {
         painter.setPen(QPen(withAlpha(box.colour, 0.45), 1));
         painter.setBrush(withAlpha(box.colour, 0.07));
         painter.drawRoundedRect(box.area, 8, 8);
+    }
+}
+
+void paintGroupTitles(QPainter& painter, const View& view, const std::vector<GroupBox>& boxes)
+{
+    for (const GroupBox& box : boxes) {
         if (box.title.isEmpty())
             continue;
-        // Hides the edges that cross the name.
+        // Hides whatever crosses the name.
         painter.fillRect(box.title, withAlpha(mixed(view.colours.background, box.colour, 0.07), 0.85));
         painter.setFont(groupFont(view));
         painter.setPen(mixed(box.colour, view.colours.text, 0.55));

@@ -19,6 +19,7 @@ struct GroupBox {
 
 /// Those in view, outer ones first. A box follows its members wherever they go.
 std::vector<GroupBox> placeGroups(const Projection& projection);
-void paintGroups(QPainter& painter, const View& view, const std::vector<GroupBox>& boxes);
+void paintGroups(QPainter& painter, const std::vector<GroupBox>& boxes);
+void paintGroupTitles(QPainter& painter, const View& view, const std::vector<GroupBox>& boxes);
 
 } // namespace skein

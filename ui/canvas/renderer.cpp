@@ -116,8 +116,9 @@ Frame Renderer::render(const ScenePtr& scene, const View& view, QPainter* target
         painter.drawImage(view.camera.viewport(), frame.image);
     painter.setRenderHint(QPainter::Antialiasing);
     paintEdges(painter, projection, frame.edges);
-    paintGroups(painter, view, frame.groups);
+    paintGroups(painter, frame.groups);
     paintNodes(painter, projection, std::span(order).first(inFull), m_cards);
+    paintGroupTitles(painter, view, frame.groups);
     paintLabels(painter, view, frame.labels);
     own.reset();
     return frame;

@@ -257,7 +257,13 @@ Status WorkingCopy::publish()
             database.sql().copyTo(target);
         }));
     }
-    Status replaced = replaceDatabase(m_files, staged, m_shared, outgoing.baseMark);
+    // SQLite writes to damaged pages without complaint, and the edit may then be missing.
+    Status replaced = checkPages(staged, Access::Immutable, m_shared)
+                          ? replaceDatabase(m_files, staged, m_shared, outgoing.baseMark)
+                          : Error{ErrorCode::Io,
+                                  QObject::tr("Some of the file's pages are damaged, so your edits have not been "
+                                              "written to it. Run the doctor."),
+                                  m_shared};
     removeDatabase(m_files, staged);
     SKEIN_TRY(std::move(replaced));
     // Its mark is left unknown: someone may have written since, and the next look settles that by events.
