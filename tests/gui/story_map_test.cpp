@@ -92,6 +92,32 @@ private slots:
         QVERIFY(bench.exported("out.twee").contains(":: Left\n[[End]] [[Right]]"));
     }
 
+    void twoDevicesWriteInOnePassageOffline()
+    {
+        Workbench bench;
+        save(*must(Store::create(bench.box.path("case"), {bench.box.device("maker")})),
+             writtenStory("Harlowe", {{"Hall", "One.\n\nTwo."}, {"Yard"}, {"Loft"}}));
+        bench.box.copy("case", "away");
+        const auto ben = bench.box.open("away", "colleague");
+        bench.open();
+        bench.doubleClick(bench.positionOf("Hall"));
+        bench.find<QPlainTextEdit>("passageText").moveCursor(QTextCursor::End);
+        bench.type(" Ana climbs to the [[Loft]]");
+        bench.trigger("show.canvas");
+        QTRY_COMPARE(arrowsIn(bench.graph()), "Hall>Loft");
+        rewritePassage(*ben, "Hall", "One. Ben runs to the [[Yard]]\n\nTwo.");
+
+        const QString both = "One. Ben runs to the [[Yard]]\n\nTwo. Ana climbs to the [[Loft]]";
+        bench.box.copy("away", "case");
+        bench.document().sync().syncNow();
+        QTRY_COMPARE(bench.find<QPlainTextEdit>("passageText").toPlainText(), both);
+        QTRY_VERIFY(bench.document().edits().isEmpty() && !bench.document().store()->hasUnpublished());
+        bench.box.copy("case", "away");
+        must(ben->refresh({}));
+        QCOMPARE(textNamed(ben->snapshot(), "Hall"), both);
+        QCOMPARE(arrowsIn(*ben->snapshot()), "Hall>Loft Hall>Yard");
+    }
+
     void theGuideToFindingWhatARevisionCutOff()
     {
         SKEIN_NEED_SHARED_DATA()
