@@ -28,7 +28,7 @@ struct MergedNode {
 /// The kept node gets the edges, labels, names and values of the others, and their places in views.
 Result<ChangeSet> mergeNodes(const Snapshot& graph, Index kept, std::span<const Index> others);
 /// The node returns with its own edges and values. Those added since stay with the other. The two are kept apart.
-Result<ChangeSet> takeApart(const Snapshot& graph, const Uuid& merged);
+Result<ChangeSet> takeApart(const Snapshot& graph, const Uuid& id);
 
 /// The node itself if it is live, else the live one that it has become part of, if any.
 ElementRef liveHeirOf(const Snapshot& graph, const Uuid& node);

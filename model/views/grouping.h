@@ -9,11 +9,11 @@ namespace skein {
 
 /// Groups that are selected whole go inside the new one.
 void groupNodes(Document& document, const QString& name, const Selection& nodes);
-/// Without a group, out of theirs.
-void moveToGroup(Document& document, const QString& step, const Selection& nodes, const std::optional<Uuid>& group);
-void renameGroup(Document& document, const Uuid& group, const QString& name);
+/// Without a target, out of theirs.
+void moveToGroup(Document& document, const QString& step, const Selection& nodes, const std::optional<Uuid>& target);
+void renameGroup(Document& document, const Uuid& id, const QString& name);
 /// Its members go to the group around it, if any.
-void dissolveGroup(Document& document, const QString& step, const Uuid& group);
+void dissolveGroup(Document& document, const QString& step, const Uuid& id);
 void foldGroups(Document& document, const QString& step, const std::vector<Uuid>& groups, bool folds);
 bool isFolded(const Snapshot& graph, const Uuid& group);
 
