@@ -199,7 +199,9 @@ void paintEdges(QPainter& painter, const Projection& projection, const std::vect
             : emphasis == Emphasis::Normal    ? withAlpha(view.colours.edge, usualAlpha * (0.8 + weight * weight / 2))
                                               : withAlpha(view.colours.edge, usualAlpha * 0.3);
         // Lines wider than a pixel cost QPainter ten times as much.
-        const bool isFine = (emphasis == Emphasis::Dimmed ? shapes.size() : lit) > 400 && !view.isForExport;
+        const bool isBackdrop = projection.scene.isStory && emphasis <= Emphasis::Normal;
+        const bool isFine =
+            (isBackdrop || (emphasis == Emphasis::Dimmed ? shapes.size() : lit) > 400) && !view.isForExport;
         const double width = emphasis == Emphasis::Selected ? (shape.mark == Mark::None ? 2.4 : 3.6)
                              : shape.mark != Mark::None     ? 2
                                                             : 1.1 + (shapes.size() > 400 ? 0 : weight * 1.5);
