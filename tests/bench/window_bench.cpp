@@ -1,6 +1,7 @@
 // Drives the real window over one store and logs its timings.
 // Usage: skein-window-bench STORE [canvas] [tables] [history] [monitor] [views] [cards]
 
+#include "bench_window.h"
 #include "model/analysis/measures.h"
 #include "model/editing/graph_edits.h"
 #include "model/find/traversal.h"
@@ -10,7 +11,6 @@
 #include "ui/main_window.h"
 #include "ui/search/search_panel.h"
 #include "ui/tables/element_table_view.h"
-#include "ui/theme.h"
 #include "ui/timing.h"
 
 #include <QApplication>
@@ -19,19 +19,13 @@
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QScrollBar>
-#include <QSettings>
+
 #include <QSlider>
 #include <QWheelEvent>
 
 namespace {
 
 using namespace skein;
-
-void runUntil(const std::function<bool()>& isDone)
-{
-    while (!isDone())
-        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-}
 
 void pause(int milliseconds)
 {
@@ -309,12 +303,9 @@ void explore(Document& document, const CanvasView& canvas)
 int main(int argc, char** argv)
 {
     const QApplication application(argc, argv);
-    QApplication::setOrganizationName("skein");
-    QSettings().setValue("author", "Benchmark");
-    theme::install();
-    MainWindow window;
-    window.resize(1600, 1000);
-    window.show();
+    const auto shown = showBenchWindow();
+    MainWindow& window = *shown;
+
     pause(0);
     timing::watchForStalls();
 

@@ -1,6 +1,7 @@
 // Types into the real window over a story and logs its timings.
 // Usage: skein-writing-bench STORE
 
+#include "bench_window.h"
 #include "model/story/renaming.h"
 #include "model/story/text_search.h"
 #include "storage/wording.h"
@@ -8,22 +9,15 @@
 #include "ui/main_window.h"
 #include "ui/story/checks_panel.h"
 #include "ui/story/passage_panel.h"
-#include "ui/theme.h"
 #include "ui/timing.h"
 
 #include <QApplication>
-#include <QSettings>
+
 #include <QTest>
 
 namespace {
 
 using namespace skein;
-
-void waitFor(const std::function<bool()>& isDone)
-{
-    while (!isDone())
-        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-}
 
 template <class Work>
 void timed(const char* name, const Work& work)
@@ -51,12 +45,9 @@ void typeInto(PassageTextEdit& pane, const QString& text)
 int main(int argc, char** argv)
 {
     const QApplication application(argc, argv);
-    QApplication::setOrganizationName("skein");
-    QSettings().setValue("author", "Benchmark");
-    theme::install();
-    MainWindow window;
-    window.resize(1600, 1000);
-    window.show();
+    const auto shown = showBenchWindow();
+    MainWindow& window = *shown;
+
     Document& document = window.document();
     const StoryWatch& watch = StoryWatch::of(document);
     auto& panel = *window.findChild<PassagePanel*>();
@@ -67,9 +58,9 @@ int main(int argc, char** argv)
     const auto isChecked = [&] { return document.isOpen() && checked == document.graph(); };
     timed("opened-and-checked", [&] {
         window.openPaths(QApplication::arguments().mid(1, 1));
-        waitFor(isChecked);
+        runUntil(isChecked);
     });
-    waitFor([&] { return window.findChild<CanvasView*>()->isSettled(); });
+    runUntil([&] { return window.findChild<CanvasView*>()->isSettled(); });
     QTest::qWait(2000);
     timing::watchForStalls();
 
@@ -86,7 +77,7 @@ int main(int argc, char** argv)
         // From the last bracket, through the durable commit with its edges, to the new findings on show.
         timed("links-and-checks", [&] {
             QTest::keyClicks(&pane, "]");
-            waitFor([&] { return !panel.draft().isPending() && isChecked(); });
+            runUntil([&] { return !panel.draft().isPending() && isChecked(); });
         });
         QTest::qWait(300);
     }
