@@ -42,7 +42,7 @@ void addPin(ChangeSet& changes, const Uuid& node, Point position)
 
 void addPlace(ChangeSet& changes, const Snapshot& graph, const Change& node, Point position)
 {
-    if (isPassage(node.content) && StoryFacts::of(graph))
+    if (isPassage(node.content) && holdsStory(graph))
         changes.add(node,
                     Content(node.content)
                         .set(keys::position(), positionValue({position.x - cardRadius, position.y - cardRadius})));
@@ -103,7 +103,7 @@ bool applyPins(Placement& placement, const Snapshot& graph, const Snapshot* befo
         for (size_t version = before->table(Kind::View).versions.size(); version < views.versions.size(); ++version)
             apply(views.versions[version].element);
     }
-    return (StoryFacts::of(graph) && applyPassagePositions(placement, graph)) || changed;
+    return (holdsStory(graph) && applyPassagePositions(placement, graph)) || changed;
 }
 
 } // namespace skein

@@ -91,7 +91,7 @@ void layOutAgain(Document& document)
         layOutView(document);
         return;
     }
-    if (StoryFacts::of(*document.graph())) {
+    if (holdsStory(*document.graph())) {
         document.select({});
         arrangeNodes(document, QObject::tr("Lay out again"), Shape::Layers);
         return;

@@ -167,14 +167,11 @@ void noteMovedEdges(ChangeSet& changes, const Uuid& merged, std::span<const Chan
             if (edge.to == merged)
                 ends.push_back(Value::text(edge.id.toString()));
         }
-        const std::string packed = Content()
-                                       .set(Name("starts"), Value::ofItems(ValueKind::List, starts))
-                                       .set(Name("ends"), Value::ofItems(ValueKind::List, ends))
-                                       .packed();
-        const std::string bytes = std::string(valueIn(ContentView(packed), "starts").packed())
-                                      .append(valueIn(ContentView(packed), "ends").packed());
-        const std::string key = movedEdgesPrefixOf(merged) + toHex(hashBytes(bytes));
-        changes.add(Change{.kind = Kind::Property, .content = ContentView(packed)}.named(key));
+        const Value startList = Value::ofItems(ValueKind::List, starts);
+        const Value endList = Value::ofItems(ValueKind::List, ends);
+        const uint64_t hash = hashBytes(std::string(startList.view().packed()).append(endList.view().packed()));
+        changes.add(Change{.kind = Kind::Property}.named(movedEdgesPrefixOf(merged) + toHex(hash)),
+                    Content().set(Name("starts"), startList).set(Name("ends"), endList));
     }
 }
 
@@ -287,13 +284,14 @@ Result<ChangeSet> mergeNodes(const Snapshot& graph, Index kept, std::span<const 
         const QString name = inQuotes(displayName(graph, {Kind::Node, node}));
         if (!graph.isLive({Kind::Node, node}))
             return Error{ErrorCode::NotFound, QObject::tr("%1 has just been deleted or merged.").arg(name)};
-        if (isPassage(graph.content({Kind::Node, node})) && StoryFacts::of(graph))
+        if (isPassage(graph.content({Kind::Node, node})) && holdsStory(graph))
             return Error{ErrorCode::Unsupported,
                          QObject::tr("%1 is a passage, whose links come from its text.").arg(name)};
     }
     merged.erase(kept);
     const Change heir = graph.change({Kind::Node, kept});
-    const Value keptName = namesOf(graph, kept).empty() ? Value() : namesOf(graph, kept)[0];
+    const std::vector<Value> keptNames = namesOf(graph, kept);
+    const Value keptName = keptNames.empty() ? Value() : keptNames[0];
     Content content(heir.content);
     Brought earlier(graph, heir.id);
     ChangeSet changes;

@@ -90,7 +90,7 @@ private:
     /// Records are in the order of their names, so that neighbours in a long run of one key are the most alike.
     void readNames()
     {
-        const bool isStory = StoryFacts::of(m_graph).has_value();
+        const bool isStory = holdsStory(m_graph);
         std::vector<Index> nodes;
         m_graph.forEachLive(Kind::Node, [&](const Version& node) {
             if (!isStory || !isPassage(node.content()))

@@ -15,7 +15,7 @@ namespace {
 class FreeSpots {
 public:
     FreeSpots(const Snapshot& graph, const Placement& placement)
-        : m_cellSize(StoryFacts::of(graph) ? 2.3F * cardRadius : 2 * largestNodeRadius)
+        : m_cellSize(holdsStory(graph) ? 2.3F * cardRadius : 2 * largestNodeRadius)
     {
         graph.forEachLive(Kind::Node, [&](const Version& node) {
             if (const NodePlace place = placement[node.element]; place.isPlaced)
@@ -168,7 +168,7 @@ bool addMissingCommunities(const Snapshot& graph, Placement& placement)
 
 Result<Placement> layOut(const Snapshot& graph, const Placement& before, LayoutOptions options, ProgressSpan progress)
 {
-    const bool isStory = StoryFacts::of(graph).has_value();
+    const bool isStory = holdsStory(graph);
     bool hasLayout = false;
     graph.forEachLive(Kind::Node, [&](const Version& node) {
         hasLayout |= options.keepPlaced && before[node.element].isPlaced && (isStory || !before[node.element].pin);

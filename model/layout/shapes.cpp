@@ -275,7 +275,7 @@ std::vector<Point> arrangedAs(Shape shape, const Snapshot& graph, std::span<cons
                                    : before.low.*axis + before.size().*axis * rank++ / float(points.size() - 1);
         return points;
     }
-    const bool isStory = StoryFacts::of(graph).has_value();
+    const bool isStory = holdsStory(graph);
     points = shape == Shape::Grid    ? inAGrid(graph, nodes)
              : shape == Shape::Rings ? inRings(WeightedGraph::among(graph, nodes))
              : isStory               ? inStoryRows(graph, nodes)

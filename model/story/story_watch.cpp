@@ -46,11 +46,6 @@ void StoryWatch::catchUp()
               });
 }
 
-bool holdsStory(const Snapshot& graph)
-{
-    return graph.isLive(graph.find(Kind::Property, StoryFacts::key));
-}
-
 bool isLivePassage(const Snapshot& graph, Index node)
 {
     return graph.isLive({Kind::Node, node}) && isPassage(graph.content({Kind::Node, node}));

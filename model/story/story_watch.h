@@ -32,7 +32,7 @@ private:
 };
 
 /// Quick enough for the UI thread.
-bool holdsStory(const Snapshot& graph);
+
 bool isLivePassage(const Snapshot& graph, Index node);
 
 } // namespace skein

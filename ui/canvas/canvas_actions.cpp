@@ -134,7 +134,7 @@ void addLayoutActions(ActionRegistry& actions, Document& document)
         return [&document, &layout, pinned] {
             const auto nodes = document.selection().nodes();
             return document.isEditable() && !document.views().isNamed() && layout.placement() &&
-                   !StoryFacts::of(*document.graph()) &&
+                   !holdsStory(*document.graph()) &&
                    (nodes.size() > 200 || std::any_of(nodes.begin(), nodes.end(), [&](Index node) {
                         return (*layout.placement())[node].pin.has_value() == pinned;
                     }));

@@ -131,7 +131,7 @@ ScenePtr Scene::of(SnapshotPtr graph, PlacementPtr placement, DiffPtr diff, cons
     scene->placement = std::move(placement);
     scene->diff = std::move(diff);
     sizeByMeasure(*scene);
-    scene->isStory = StoryFacts::of(*scene->graph).has_value();
+    scene->isStory = holdsStory(*scene->graph);
     if (scene->isStory)
         scene->story = Story::of(scene->graph, earlier ? earlier->story.get() : nullptr);
     markCardsAndIcons(*scene);

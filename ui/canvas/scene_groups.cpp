@@ -22,12 +22,9 @@ Index foldAround(const Scene& scene, Index group)
 void fold(Scene& scene)
 {
     std::vector<Index> folds;
-    for (Index group = 0; group < scene.groups.size(); ++group) {
-        const std::optional<size_t> parent = scene.groups[group].parent;
-        folds.push_back(parent && folds[*parent] != noIndex ? folds[*parent]
-                        : scene.groups[group].isFolded      ? group
-                                                            : noIndex);
-    }
+    folds.reserve(scene.groups.size());
+    for (Index group = 0; group < scene.groups.size(); ++group)
+        folds.push_back(foldAround(scene, group));
     scene.standIns.resize(scene.nodes.size());
     std::iota(scene.standIns.begin(), scene.standIns.end(), 0);
     std::vector<Box> boxes(scene.groups.size());

@@ -188,7 +188,7 @@ void StoryImportDialog::offerStories(std::vector<StorySource> stories)
 void StoryImportDialog::chooseStory()
 {
     const auto chosen = story();
-    const bool holdsOne = m_openGraph && StoryFacts::of(*m_openGraph);
+    const bool holdsOne = m_openGraph && holdsStory(*m_openGraph);
     m_intoOpen->setText(
         (holdsOne ? tr("Merge into %1") : tr("Add to %1")).arg(withoutMnemonics(inQuotes(m_openStore.name))));
     m_intoOpen->setEnabled(true);

@@ -54,7 +54,7 @@ std::function<void()> storyImportOf(const StoryImportDialog& dialog, QWidget& wi
         document.show({});
         document.editor().editQuietly(QObject::tr("Import"), edit, [=, &window, &document](const Commit& commit) {
             BannerMessage message = storyImportMessage(*report, choices, cutOff, window);
-            if (StoryFacts::of(*commit.before) && !report->changesNothing()) {
+            if (holdsStory(*commit.before) && !report->changesNothing()) {
                 message.buttons.emplace_back(QObject::tr("Show Changes"), [&window, &document, stamp = commit.stamp] {
                     Moment before = Moment::justBefore(stamp);
                     before.title = QObject::tr("Before the import");

@@ -81,6 +81,11 @@ Value positionValue(Spot corner)
     return Value::text(std::to_string(std::llround(corner.x)) + ',' + std::to_string(std::llround(corner.y)));
 }
 
+bool holdsStory(const Snapshot& graph)
+{
+    return graph.isLive(graph.find(Kind::Property, StoryFacts::key));
+}
+
 std::optional<StoryFacts> StoryFacts::of(const Snapshot& graph)
 {
     const ElementRef element = graph.find(Kind::Property, key);

@@ -35,4 +35,6 @@ struct StoryFacts {
     void addTo(ChangeSet& changes) const;
 };
 
+bool holdsStory(const Snapshot& graph);
+
 } // namespace skein
