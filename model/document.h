@@ -3,7 +3,7 @@
 #include "model/editing/editor.h"
 #include "model/history/diff.h"
 #include "model/history/moment.h"
-#include "model/layout_keeper.h"
+#include "model/layout/layout_keeper.h"
 #include "model/monitor/store_sync.h"
 #include "model/selection.h"
 #include "model/views/view_keeper.h"

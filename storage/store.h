@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/device.h"
+#include "storage/device/device.h"
 #include "storage/graph/change_set.h"
 #include "storage/graph/erasures.h"
 #include "storage/graph/frontier.h"

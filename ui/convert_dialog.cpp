@@ -1,6 +1,6 @@
 #include "ui/convert_dialog.h"
 
-#include "model/conversion.h"
+#include "model/export/conversion.h"
 #include "storage/wording.h"
 #include "ui/import/new_store_form.h"
 #include "ui/widgets/form_dialog.h"

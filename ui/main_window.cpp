@@ -1,6 +1,6 @@
 #include "ui/main_window.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "ui/canvas/canvas_actions.h"
 
 #include "ui/analysis/analysis_panel.h"

@@ -1,7 +1,7 @@
 #include "ui/store_banners.h"
 
-#include "model/display_text.h"
-#include "model/element_details.h"
+#include "model/display/display_text.h"
+#include "model/display/element_details.h"
 #include "storage/wording.h"
 #include "ui/sync/rival_actions.h"
 #include "ui/widgets/plain_widgets.h"

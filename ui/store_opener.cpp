@@ -1,7 +1,7 @@
 #include "ui/store_opener.h"
 
-#include "model/importing.h"
-#include "storage/app_data_upkeep.h"
+#include "model/import/importing.h"
+#include "storage/device/app_data_upkeep.h"
 #include "storage/exchange/element_lines.h"
 #include "storage/exchange/story/story_files.h"
 #include "storage/exchange/story/story_folder.h"

@@ -1,12 +1,12 @@
 #include "app/cli/command_line.h"
 
 #include "app/cli/progress_line.h"
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/undo_log.h"
 #include "model/history/conflicts.h"
 #include "model/story/link_mender.h"
 #include "model/story/linking.h"
-#include "storage/app_data_upkeep.h"
+#include "storage/device/app_data_upkeep.h"
 #include "storage/wording.h"
 
 #include <CLI/CLI.hpp>

@@ -1,13 +1,13 @@
 #include "app/cli/command_line.h"
 
 #include "model/analysis/measures.h"
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/duplicates/suggestions.h"
 #include "model/find/element_filter.h"
+#include "model/find/search.h"
 #include "model/find/traversal.h"
 #include "model/layout/placement.h"
-#include "model/search.h"
-#include "storage/exchange/csv_reader.h"
+#include "storage/exchange/tables/csv_reader.h"
 #include "storage/json/json_writer.h"
 #include "storage/wording.h"
 

@@ -2,7 +2,7 @@
 #include "app/cli/story_exchange.h"
 #include "model/export/exporting.h"
 #include "model/find/element_filter.h"
-#include "model/layout_keeper.h"
+#include "model/layout/layout_keeper.h"
 #include "storage/wording.h"
 #include <QFileInfo>
 

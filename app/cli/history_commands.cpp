@@ -1,6 +1,6 @@
 #include "app/cli/command_line.h"
 #include "app/cli/story_exchange.h"
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/history/conflicts.h"
 #include "model/history/moment.h"
 #include "model/history/timeline.h"

@@ -1,8 +1,8 @@
 #include "app/cli/command_line.h"
 
 #include "app/cli/story_exchange.h"
-#include "model/importing.h"
-#include "storage/exchange/mapping_file.h"
+#include "model/import/importing.h"
+#include "storage/exchange/tables/mapping_file.h"
 #include "storage/exchange/text_file.h"
 #include "storage/graph/graph_builder.h"
 #include "storage/wording.h"

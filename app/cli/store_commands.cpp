@@ -1,6 +1,6 @@
 #include "app/cli/command_line.h"
 
-#include "model/conversion.h"
+#include "model/export/conversion.h"
 #include "storage/wording.h"
 
 namespace skein::cli {

@@ -1,5 +1,5 @@
-#include "model/layout_keeper.h"
-#include "storage/app_data_upkeep.h"
+#include "model/layout/layout_keeper.h"
+#include "storage/device/app_data_upkeep.h"
 #include "ui/export/picture.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"

@@ -1,6 +1,6 @@
 #include "model/duplicates/merging.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/history/moment.h"
 #include "model/import/likeness.h"
 #include "model/views/named_views.h"

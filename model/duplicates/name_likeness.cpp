@@ -1,6 +1,6 @@
 #include "model/duplicates/name_likeness.h"
 
-#include "model/text_folding.h"
+#include "model/find/text_folding.h"
 #include "storage/graph/uuid.h"
 #include "storage/wording.h"
 

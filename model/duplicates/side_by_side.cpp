@@ -1,6 +1,6 @@
 #include "model/duplicates/side_by_side.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/exchange/provenance.h"
 #include "storage/wording.h"
 #include <absl/container/flat_hash_set.h>

@@ -1,10 +1,10 @@
 #include "model/duplicates/suggestions.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
+#include "model/display/evidence.h"
 #include "model/duplicates/merging.h"
-#include "model/evidence.h"
+#include "model/find/text_folding.h"
 #include "model/ordering.h"
-#include "model/text_folding.h"
 #include "storage/exchange/provenance.h"
 #include "storage/exchange/story/passage.h"
 #include "storage/parallel.h"

@@ -1,6 +1,6 @@
 #include "model/editing/element_clip.h"
 
-#include "model/pins.h"
+#include "model/layout/pins.h"
 #include "model/story/passage_edits.h"
 #include "model/story/story_watch.h"
 #include "storage/exchange/element_lines.h"

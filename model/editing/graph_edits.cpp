@@ -1,9 +1,9 @@
 #include "model/editing/graph_edits.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
+#include "model/display/element_details.h"
 #include "model/editing/value_entry.h"
-#include "model/element_details.h"
-#include "model/pins.h"
+#include "model/layout/pins.h"
 #include "model/story/cast.h"
 #include "model/story/linking.h"
 #include "model/story/passage_edits.h"

@@ -1,9 +1,9 @@
 #include "model/editing/table_clip.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/graph_edits.h"
-#include "storage/exchange/column_type.h"
-#include "storage/exchange/csv_reader.h"
+#include "storage/exchange/tables/column_type.h"
+#include "storage/exchange/tables/csv_reader.h"
 
 #include "storage/exchange/cell_spellings.h"
 #include "storage/wording.h"

@@ -1,6 +1,6 @@
 #include "model/editing/value_entry.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/exchange/cell_spellings.h"
 #include "storage/json/json_writer.h"
 #include "storage/json/line_parser.h"

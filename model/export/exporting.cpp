@@ -1,10 +1,10 @@
 #include "model/export/exporting.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/new_store.h"
 #include "model/story/story_export.h"
 #include "storage/exchange/graphs/writers.h"
-#include "storage/exchange/table_export.h"
+#include "storage/exchange/tables/table_export.h"
 
 #include <QDir>
 

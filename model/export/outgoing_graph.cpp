@@ -1,9 +1,9 @@
 #include "model/export/outgoing_graph.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/history/moment.h"
 #include "model/story/source_record.h"
-#include "model/view_style.h"
+#include "model/views/view_style.h"
 #include "storage/exchange/graphs/conventions.h"
 #include "storage/exchange/story/passage.h"
 #include "storage/graph/graph_builder.h"

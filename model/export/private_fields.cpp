@@ -1,6 +1,6 @@
 #include "model/export/private_fields.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/duplicates/merging.h"
 #include "model/views/style_rules.h"
 #include "storage/exchange/graphs/conventions.h"

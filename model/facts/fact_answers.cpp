@@ -1,6 +1,6 @@
 #include "model/facts/fact_answers.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/history/erasing.h"
 #include "storage/fgraph/provenance.h"
 #include "storage/fgraph/query.h"

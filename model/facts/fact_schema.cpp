@@ -1,6 +1,6 @@
 #include "model/facts/fact_schema.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/fgraph/constraints.h"
 #include "storage/fgraph/schema.h"
 #include "storage/fgraph/store/mapping.h"

@@ -1,9 +1,9 @@
 #include "model/find/element_filter.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/value_entry.h"
+#include "model/find/text_folding.h"
 #include "model/table/sort_keys.h"
-#include "model/text_folding.h"
 #include "storage/parallel.h"
 #include "storage/wording.h"
 

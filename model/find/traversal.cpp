@@ -1,5 +1,5 @@
 #include "model/find/traversal.h"
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/wording.h"
 
 #include <map>

@@ -1,6 +1,6 @@
 #include "model/history/diff_report.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/text_diff.h"
 #include "storage/exchange/provenance.h"
 #include "storage/io/file_system.h"

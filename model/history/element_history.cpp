@@ -1,8 +1,8 @@
 #include "model/history/element_history.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
+#include "model/find/text_folding.h"
 #include "model/history/erasing.h"
-#include "model/text_folding.h"
 #include "storage/wording.h"
 
 namespace skein {

@@ -1,8 +1,8 @@
 #include "model/history/erasing.h"
 
-#include "model/conversion.h"
 #include "model/duplicates/merging.h"
 #include "model/editing/undo_log.h"
+#include "model/export/conversion.h"
 #include "model/history/moment.h"
 #include "model/new_store.h"
 #include "storage/fact_file.h"

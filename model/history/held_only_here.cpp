@@ -4,7 +4,7 @@
 #include "model/history/diff.h"
 #include "model/history/moment.h"
 #include "model/views/named_views.h"
-#include "storage/app_data_upkeep.h"
+#include "storage/device/app_data_upkeep.h"
 #include "storage/graph/graph_builder.h"
 #include "storage/wording.h"
 

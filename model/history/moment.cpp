@@ -1,6 +1,6 @@
 #include "model/history/moment.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/history/diff.h"
 #include "storage/wording.h"
 

@@ -1,6 +1,6 @@
 #include "model/history/timeline.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/fields.h"
 #include "storage/wording.h"
 

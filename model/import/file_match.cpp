@@ -1,6 +1,6 @@
 #include "model/import/file_match.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/import/likeness.h"
 #include "storage/exchange/cell_spellings.h"
 #include "storage/exchange/provenance.h"

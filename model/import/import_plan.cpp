@@ -2,7 +2,7 @@
 
 #include "model/import/likeness.h"
 #include "storage/exchange/provenance.h"
-#include "storage/exchange/table_file.h"
+#include "storage/exchange/tables/table_file.h"
 #include "storage/graph/graph_builder.h"
 #include "storage/wording.h"
 

@@ -1,8 +1,8 @@
 #include "model/import/import_report.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/exchange/cell_spellings.h"
-#include "storage/exchange/csv_reader.h"
+#include "storage/exchange/tables/csv_reader.h"
 #include "storage/io/file_system.h"
 #include "storage/wording.h"
 

@@ -1,9 +1,9 @@
 #include "model/import/likeness.h"
 
 #include "storage/exchange/cell_spellings.h"
-#include "storage/exchange/column_type.h"
 #include "storage/exchange/provenance.h"
-#include "storage/exchange/table_mapping.h"
+#include "storage/exchange/tables/column_type.h"
+#include "storage/exchange/tables/table_mapping.h"
 
 #include <charconv>
 

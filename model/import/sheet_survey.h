@@ -1,7 +1,7 @@
 #pragma once
 
-#include "storage/exchange/table_header.h"
-#include "storage/exchange/table_mapping.h"
+#include "storage/exchange/tables/table_header.h"
+#include "storage/exchange/tables/table_mapping.h"
 
 namespace skein {
 

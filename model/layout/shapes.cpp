@@ -1,6 +1,6 @@
 #include "model/layout/shapes.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/layout/weighted_graph.h"
 #include "model/ordering.h"
 #include "storage/exchange/story/passage.h"

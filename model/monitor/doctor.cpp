@@ -1,6 +1,6 @@
 #include "model/monitor/doctor.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/undo_log.h"
 #include "model/history/diff_report.h"
 #include "storage/wording.h"

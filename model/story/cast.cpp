@@ -1,7 +1,7 @@
 #include "model/story/cast.h"
 
-#include "model/display_text.h"
-#include "model/element_details.h"
+#include "model/display/display_text.h"
+#include "model/display/element_details.h"
 #include "model/story/story_watch.h"
 #include "model/story/text_search.h"
 #include "model/views/exploring.h"

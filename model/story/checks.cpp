@@ -1,7 +1,7 @@
 #include "model/story/checks.h"
 
+#include "model/find/text_folding.h"
 #include "model/story/ways_out.h"
-#include "model/text_folding.h"
 #include "storage/exchange/story/markup/scanner.h"
 #include "storage/wording.h"
 

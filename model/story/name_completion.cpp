@@ -1,6 +1,6 @@
 #include "model/story/name_completion.h"
 
-#include "model/text_folding.h"
+#include "model/find/text_folding.h"
 #include "storage/wording.h"
 
 #include <QRegularExpression>

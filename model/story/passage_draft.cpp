@@ -1,6 +1,6 @@
 #include "model/story/passage_draft.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/text_diff.h"
 #include "model/story/story_watch.h"
 #include "storage/wording.h"

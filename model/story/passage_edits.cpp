@@ -1,8 +1,8 @@
 #include "model/story/passage_edits.h"
 
-#include "model/display_text.h"
-#include "model/element_details.h"
-#include "model/pins.h"
+#include "model/display/display_text.h"
+#include "model/display/element_details.h"
+#include "model/layout/pins.h"
 #include "model/story/linking.h"
 #include "model/story/redraft.h"
 #include "model/story/story_watch.h"

@@ -1,6 +1,6 @@
 #include "model/story/passage_merge.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/text_diff.h"
 #include "model/story/passage_history.h"
 #include "storage/exchange/story/source_text.h"

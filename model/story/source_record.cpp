@@ -1,6 +1,6 @@
 #include "model/story/source_record.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/history/moment.h"
 #include "storage/exchange/story/source_text.h"
 #include "storage/io/compression.h"

@@ -1,6 +1,6 @@
 #include "model/story/story_diff.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/text_diff.h"
 #include "model/history/diff_report.h"
 #include "model/history/moment.h"

@@ -1,6 +1,6 @@
 #include "model/story/story_export.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/export/exporting.h"
 #include "model/history/conflicts.h"
 #include "model/story/passage_merge.h"

@@ -1,6 +1,6 @@
 #include "model/table/sort_keys.h"
 
-#include "model/text_folding.h"
+#include "model/find/text_folding.h"
 #include "storage/graph/timestamp.h"
 #include "storage/parallel.h"
 

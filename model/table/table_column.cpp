@@ -1,6 +1,6 @@
 #include "model/table/table_column.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/exchange/provenance.h"
 #include "storage/wording.h"
 

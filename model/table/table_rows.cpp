@@ -1,6 +1,6 @@
 #include "model/table/table_rows.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/table/sort_keys.h"
 
 namespace skein {

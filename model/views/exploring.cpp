@@ -1,10 +1,10 @@
 #include "model/views/exploring.h"
 
-#include "model/element_details.h"
-#include "model/pins.h"
-#include "model/view_style.h"
+#include "model/display/element_details.h"
+#include "model/layout/pins.h"
 #include "model/views/grouping.h"
 #include "model/views/style_rules.h"
+#include "model/views/view_style.h"
 #include "storage/wording.h"
 
 #include <absl/container/flat_hash_map.h>

@@ -1,7 +1,7 @@
 #include "model/views/filtering.h"
 
-#include "model/display_text.h"
-#include "model/text_folding.h"
+#include "model/display/display_text.h"
+#include "model/find/text_folding.h"
 #include "storage/parallel.h"
 
 #include <numeric>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/time_span.h"
+#include "model/views/time_span.h"
 #include "storage/graph/change_set.h"
 
 #include <QString>

@@ -1,7 +1,7 @@
 #include "model/views/view_keeper.h"
 
 #include "model/document.h"
-#include "model/pins.h"
+#include "model/layout/pins.h"
 
 namespace skein {
 

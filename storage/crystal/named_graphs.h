@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/device.h"
+#include "storage/device/device.h"
 
 #include <QStringList>
 

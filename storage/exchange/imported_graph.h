@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/exchange/table.h"
+#include "storage/exchange/tables/table.h"
 #include "storage/graph/change_set.h"
 
 #include <QStringList>

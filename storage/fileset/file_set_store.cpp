@@ -1,7 +1,7 @@
 #include "storage/fileset/file_set_store.h"
 
-#include "storage/app_data.h"
 #include "storage/dangling_edges.h"
+#include "storage/device/app_data.h"
 #include "storage/parallel.h"
 #include "storage/wording.h"
 #include <QScopedValueRollback>

@@ -1,6 +1,6 @@
 #include "storage/folder/folder_store.h"
 
-#include "storage/app_data.h"
+#include "storage/device/app_data.h"
 #include "storage/folder/gap_notices.h"
 #include "storage/folder/transaction_encoder.h"
 #include "storage/wording.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/device.h"
+#include "storage/device/device.h"
 #include "storage/folder/file_layout.h"
 #include "storage/folder/logged_parts.h"
 #include "storage/graph/erasures.h"

@@ -1,10 +1,10 @@
 #include "model/editing/undo_log.h"
 #include "model/history/held_only_here.h"
 #include "model/history/moment.h"
-#include "model/layout_keeper.h"
-#include "model/pins.h"
+#include "model/layout/layout_keeper.h"
+#include "model/layout/pins.h"
 #include "model/views/named_views.h"
-#include "storage/app_data_upkeep.h"
+#include "storage/device/app_data_upkeep.h"
 #include "tests/support/sandbox.h"
 
 #include <QDir>

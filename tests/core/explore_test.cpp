@@ -1,5 +1,5 @@
+#include "model/find/search.h"
 #include "model/layout/placement.h"
-#include "model/search.h"
 #include "model/table/table_rows.h"
 #include "tests/support/sandbox.h"
 

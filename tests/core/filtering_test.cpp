@@ -1,8 +1,8 @@
 #include "model/editing/fields.h"
-#include "model/pins.h"
+#include "model/layout/pins.h"
 #include "model/table/exact_sum.h"
-#include "model/view_style.h"
 #include "model/views/exploring.h"
+#include "model/views/view_style.h"
 #include "storage/json/line_parser.h"
 #include "tests/support/sandbox.h"
 

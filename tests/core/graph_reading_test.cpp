@@ -1,5 +1,5 @@
-#include "storage/exchange/graph_files.h"
 #include "storage/exchange/graphs/conventions.h"
+#include "storage/exchange/graphs/graph_files.h"
 
 #include "tests/support/graph_samples.h"
 

@@ -1,8 +1,8 @@
 #include "model/export/exporting.h"
 #include "model/history/diff_report.h"
-#include "model/layout_keeper.h"
+#include "model/layout/layout_keeper.h"
 #include "model/monitor/doctor.h"
-#include "model/time_span.h"
+#include "model/views/time_span.h"
 #include "tests/support/graph_samples.h"
 
 namespace skein::test {

@@ -1,5 +1,5 @@
+#include "model/display/element_details.h"
 #include "model/editing/undo_log.h"
-#include "model/element_details.h"
 #include "model/history/conflicts.h"
 #include "model/import/import_preview.h"
 

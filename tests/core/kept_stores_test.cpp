@@ -1,9 +1,9 @@
 #include "model/editing/undo_log.h"
 #include "model/history/moment.h"
 
+#include "model/layout/layout_keeper.h"
+#include "model/layout/pins.h"
 #include "model/layout/placement_file.h"
-#include "model/layout_keeper.h"
-#include "model/pins.h"
 #include "model/views/named_views.h"
 #include "storage/crystal_directory.h"
 #include "tests/support/random_graph.h"

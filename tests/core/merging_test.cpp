@@ -1,6 +1,6 @@
+#include "model/display/element_details.h"
 #include "model/duplicates/merging.h"
 #include "model/duplicates/suggestions.h"
-#include "model/element_details.h"
 #include "model/export/private_fields.h"
 #include "model/history/conflicts.h"
 #include "model/history/erasing.h"

@@ -1,5 +1,5 @@
-#include "model/conversion.h"
 #include "model/editing/undo_log.h"
+#include "model/export/conversion.h"
 #include "model/history/erasing.h"
 #include "model/history/moment.h"
 #include "model/history/timeline.h"

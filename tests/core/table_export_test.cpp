@@ -1,5 +1,5 @@
 #include "model/history/diff.h"
-#include "storage/exchange/table_export.h"
+#include "storage/exchange/tables/table_export.h"
 #include "tests/support/imports.h"
 
 namespace skein::test {

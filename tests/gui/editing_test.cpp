@@ -1,4 +1,4 @@
-#include "model/view_style.h"
+#include "model/views/view_style.h"
 #include "tests/gui/workbench.h"
 
 #include <QAbstractButton>

@@ -1,4 +1,4 @@
-#include "storage/exchange/table_export.h"
+#include "storage/exchange/tables/table_export.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/imports.h"
 

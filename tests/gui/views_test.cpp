@@ -1,5 +1,5 @@
 #include "model/editing/graph_edits.h"
-#include "model/view_edits.h"
+#include "model/views/view_edits.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/imports.h"
 #include "ui/export/scope_chooser.h"

@@ -1,6 +1,6 @@
 #include "tests/support/graph_samples.h"
 
-#include "storage/exchange/graph_files.h"
+#include "storage/exchange/graphs/graph_files.h"
 #include "storage/graph/graph_builder.h"
 #include "storage/json/json_writer.h"
 

@@ -1,6 +1,6 @@
 #include "tests/support/imports.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/undo_log.h"
 
 namespace skein::test {

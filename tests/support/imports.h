@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/importing.h"
+#include "model/import/importing.h"
 #include "tests/support/sandbox.h"
 
 namespace skein::test {

@@ -1,6 +1,6 @@
 #include "tests/support/written_story.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/story/linking.h"
 #include "storage/graph/graph_builder.h"
 

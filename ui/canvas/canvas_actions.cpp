@@ -1,6 +1,6 @@
 #include "ui/canvas/canvas_actions.h"
 
-#include "model/view_edits.h"
+#include "model/views/view_edits.h"
 #include "storage/exchange/story/passage.h"
 
 namespace skein {

@@ -1,8 +1,8 @@
 #include "ui/canvas/canvas_input.h"
 
 #include "model/editing/graph_edits.h"
-#include "model/view_edits.h"
 #include "model/views/grouping.h"
+#include "model/views/view_edits.h"
 #include "storage/wording.h"
 
 #include <QApplication>

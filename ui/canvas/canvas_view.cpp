@@ -1,7 +1,7 @@
 #include "ui/canvas/canvas_view.h"
 
-#include "model/display_text.h"
-#include "model/pins.h"
+#include "model/display/display_text.h"
+#include "model/layout/pins.h"
 #include "storage/wording.h"
 #include "ui/canvas/legend.h"
 #include "ui/canvas/overlay.h"

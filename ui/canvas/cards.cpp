@@ -1,6 +1,6 @@
 #include "ui/canvas/cards.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 
 #include "storage/exchange/story/passage.h"
 #include "storage/wording.h"

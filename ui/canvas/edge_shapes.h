@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/evidence.h"
+#include "model/display/evidence.h"
 #include "ui/canvas/card_routes.h"
 
 #include <QPainter>

@@ -1,6 +1,6 @@
 #include "ui/canvas/labels.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/export/private_fields.h"
 #include "model/story/linking.h"
 #include "storage/wording.h"

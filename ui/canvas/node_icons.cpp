@@ -1,6 +1,6 @@
 #include "ui/canvas/node_icons.h"
 
-#include "model/text_folding.h"
+#include "model/find/text_folding.h"
 
 #include <QFile>
 #include <QSvgRenderer>

@@ -1,6 +1,6 @@
 #include "ui/canvas/overlay.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "ui/canvas/renderer.h"
 
 #include <QPainter>

@@ -4,7 +4,7 @@
 #include "model/layout/placement.h"
 #include "model/selection.h"
 #include "model/story/story.h"
-#include "model/view_style.h"
+#include "model/views/view_style.h"
 #include "ui/canvas/canvas_colours.h"
 
 #include <absl/container/flat_hash_map.h>

@@ -1,6 +1,6 @@
 #include "ui/canvas/scene_colours.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/views/style_rules.h"
 #include "storage/exchange/story/passage.h"
 #include "storage/wording.h"

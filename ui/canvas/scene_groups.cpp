@@ -1,6 +1,6 @@
 #include "ui/canvas/scene_groups.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/views/grouping.h"
 #include "storage/wording.h"
 #include "ui/canvas/node_icons.h"

@@ -1,6 +1,6 @@
 #include "ui/conflicts/conflicts_panel.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/graph_edits.h"
 #include "model/history/diff_report.h"
 #include "storage/wording.h"

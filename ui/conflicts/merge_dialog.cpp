@@ -1,6 +1,6 @@
 #include "ui/conflicts/merge_dialog.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/graph_edits.h"
 #include "storage/wording.h"
 #include "ui/action_registry.h"

@@ -1,6 +1,6 @@
 #include "ui/diff/diff_panel.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/history/diff_report.h"
 #include "model/story/story_watch.h"
 #include "storage/wording.h"

@@ -1,6 +1,6 @@
 #include "ui/diff/diff_row.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/fields.h"
 #include "storage/wording.h"
 #include "ui/icons.h"

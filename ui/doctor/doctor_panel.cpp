@@ -1,6 +1,6 @@
 #include "ui/doctor/doctor_panel.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 
 #include "model/monitor/doctor.h"
 #include "storage/wording.h"

@@ -1,9 +1,9 @@
 #include "ui/doctor/upkeep.h"
 
-#include "model/display_text.h"
-#include "model/element_details.h"
+#include "model/display/display_text.h"
+#include "model/display/element_details.h"
 #include "model/history/held_only_here.h"
-#include "storage/app_data_upkeep.h"
+#include "storage/device/app_data_upkeep.h"
 #include "storage/wording.h"
 #include "ui/facts/answer_table.h"
 #include "ui/import/new_store_form.h"

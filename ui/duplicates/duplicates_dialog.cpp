@@ -1,8 +1,8 @@
 #include "ui/duplicates/duplicates_dialog.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
+#include "model/display/element_details.h"
 #include "model/duplicates/side_by_side.h"
-#include "model/element_details.h"
 #include "storage/wording.h"
 
 #include <QHeaderView>

@@ -1,9 +1,9 @@
 #include "ui/editing/edit_actions.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
+#include "model/display/element_details.h"
 #include "model/editing/element_clip.h"
 #include "model/editing/table_clip.h"
-#include "model/element_details.h"
 #include "model/story/story_watch.h"
 #include "storage/wording.h"
 #include "ui/editing/field_delegate.h"

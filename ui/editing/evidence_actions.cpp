@@ -1,9 +1,9 @@
 #include "ui/editing/evidence_actions.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
+#include "model/display/element_details.h"
+#include "model/display/evidence.h"
 #include "model/editing/restoration.h"
-#include "model/element_details.h"
-#include "model/evidence.h"
 #include "storage/wording.h"
 #include "ui/widgets/form_dialog.h"
 

@@ -1,8 +1,8 @@
 #include "ui/editing/property_dialog.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
+#include "model/display/element_details.h"
 #include "model/editing/value_entry.h"
-#include "model/element_details.h"
 #include "storage/wording.h"
 #include "ui/editing/field_delegate.h"
 #include "ui/widgets/plain_widgets.h"

@@ -1,6 +1,6 @@
 #include "ui/export/clean_copy_dialog.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/export/exporting.h"
 
 #include "storage/wording.h"

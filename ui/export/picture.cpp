@@ -1,6 +1,6 @@
 #include "ui/export/picture.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/export/outgoing_graph.h"
 #include "storage/io/saved_file.h"
 #include "ui/canvas/legend.h"

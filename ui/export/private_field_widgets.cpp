@@ -1,6 +1,6 @@
 #include "ui/export/private_field_widgets.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/wording.h"
 #include "ui/icons.h"
 #include "ui/widgets/form_dialog.h"

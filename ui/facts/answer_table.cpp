@@ -1,6 +1,6 @@
 #include "ui/facts/answer_table.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/job.h"
 #include "ui/icons.h"
 #include "ui/tables/table_look.h"

@@ -1,6 +1,6 @@
 #include "ui/facts/fact_actions.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/fgraph/recovery.h"
 #include "storage/fgraph/store/file_copies.h"
 #include "storage/wording.h"

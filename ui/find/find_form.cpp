@@ -1,6 +1,6 @@
 #include "ui/find/find_form.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/wording.h"
 
 #include <QComboBox>

@@ -1,6 +1,6 @@
 #include "ui/history/history_pages.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/history/element_history.h"
 #include "storage/wording.h"
 #include "ui/icons.h"

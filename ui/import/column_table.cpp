@@ -1,6 +1,6 @@
 #include "ui/import/column_table.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/wording.h"
 #include "ui/import/choice_box.h"
 

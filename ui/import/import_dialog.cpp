@@ -1,7 +1,7 @@
 #include "ui/import/import_dialog.h"
 
-#include "model/importing.h"
-#include "storage/exchange/graph_files.h"
+#include "model/import/importing.h"
+#include "storage/exchange/graphs/graph_files.h"
 #include "storage/wording.h"
 #include "ui/import/mapping_page.h"
 

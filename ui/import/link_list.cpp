@@ -1,6 +1,6 @@
 #include "ui/import/link_list.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/wording.h"
 #include "ui/import/choice_box.h"
 #include "ui/widgets/plain_widgets.h"

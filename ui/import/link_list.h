@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/exchange/table_mapping.h"
+#include "storage/exchange/tables/table_mapping.h"
 
 #include <QScrollArea>
 

@@ -1,9 +1,9 @@
 #include "ui/import/mapping_page.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/import/import_preview.h"
-#include "model/importing.h"
-#include "storage/exchange/table_graph.h"
+#include "model/import/importing.h"
+#include "storage/exchange/tables/table_graph.h"
 #include "storage/wording.h"
 #include "ui/action_registry.h"
 #include "ui/import/column_table.h"

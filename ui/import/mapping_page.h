@@ -2,7 +2,7 @@
 
 #include "model/import/sheet_survey.h"
 #include "model/job.h"
-#include "storage/exchange/mapping_file.h"
+#include "storage/exchange/tables/mapping_file.h"
 #include "storage/exchange/text_file.h"
 
 #include <QElapsedTimer>

@@ -1,6 +1,6 @@
 #include "ui/inspector/element_history_view.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/wording.h"
 #include "ui/history/restore_prompt.h"
 #include "ui/widgets/plain_widgets.h"

@@ -1,6 +1,6 @@
 #include "ui/inspector/inspector_panel.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/wording.h"
 #include "ui/icons.h"
 

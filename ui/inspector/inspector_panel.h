@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/display/element_details.h"
 #include "model/document.h"
-#include "model/element_details.h"
 #include "ui/inspector/element_history_view.h"
 #include "ui/inspector/property_list.h"
 #include "ui/widgets/empty_state.h"

@@ -1,6 +1,6 @@
 #include "ui/inspector/property_list.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "ui/editing/field_delegate.h"
 #include "ui/editing/property_dialog.h"
 #include "ui/export/private_field_widgets.h"

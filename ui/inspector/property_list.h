@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/display/element_details.h"
 #include "model/document.h"
-#include "model/element_details.h"
 
 #include <QTreeWidget>
 

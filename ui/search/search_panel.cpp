@@ -1,7 +1,7 @@
 #include "ui/search/search_panel.h"
 
-#include "model/display_text.h"
-#include "model/search.h"
+#include "model/display/display_text.h"
+#include "model/find/search.h"
 #include "model/views/exploring.h"
 #include "storage/wording.h"
 #include "ui/icons.h"

@@ -1,7 +1,7 @@
 #include "ui/story/cast_panel.h"
 
-#include "model/display_text.h"
-#include "model/element_details.h"
+#include "model/display/display_text.h"
+#include "model/display/element_details.h"
 #include "model/story/story_watch.h"
 #include "storage/wording.h"
 #include "ui/action_registry.h"

@@ -1,6 +1,6 @@
 #include "ui/story/rename_dialog.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/story/passage_edits.h"
 #include "model/story/renaming.h"
 #include "model/story/story_watch.h"

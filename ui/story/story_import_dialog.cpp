@@ -1,6 +1,6 @@
 #include "ui/story/story_import_dialog.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/editor.h"
 #include "storage/exchange/story/story_files.h"
 #include "storage/io/file_system.h"

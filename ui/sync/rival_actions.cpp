@@ -1,6 +1,6 @@
 #include "ui/sync/rival_actions.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/rivals.h"
 #include "storage/wording.h"
 #include "ui/widgets/plain_widgets.h"

@@ -1,6 +1,6 @@
 #include "ui/sync/sync_panel.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/history/erasing.h"
 #include "storage/wording.h"
 #include "sync/placeholders.h"

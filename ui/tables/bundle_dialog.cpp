@@ -1,9 +1,9 @@
 #include "ui/tables/bundle_dialog.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/table/exact_sum.h"
 #include "model/table/table_column.h"
-#include "model/view_style.h"
+#include "model/views/view_style.h"
 #include "storage/wording.h"
 #include "ui/tables/text_table.h"
 

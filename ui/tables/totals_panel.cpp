@@ -1,7 +1,7 @@
 #include "ui/tables/totals_panel.h"
 
-#include "model/display_text.h"
-#include "model/view_edits.h"
+#include "model/display/display_text.h"
+#include "model/views/view_edits.h"
 #include "storage/wording.h"
 #include "ui/widgets/plain_widgets.h"
 

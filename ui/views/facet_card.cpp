@@ -1,6 +1,6 @@
 #include "ui/views/facet_card.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/wording.h"
 #include "ui/widgets/plain_widgets.h"
 

@@ -1,7 +1,7 @@
 #include "ui/views/filter_panel.h"
 
 #include "model/analysis/measures.h"
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "model/editing/fields.h"
 #include "storage/exchange/provenance.h"
 #include "ui/action_registry.h"

@@ -1,6 +1,6 @@
 #include "ui/views/rule_form.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/exchange/provenance.h"
 #include "storage/wording.h"
 #include "ui/canvas/node_icons.h"

@@ -1,6 +1,6 @@
 #include "ui/views/time_bar.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/wording.h"
 #include "ui/icons.h"
 #include "ui/widgets/plain_widgets.h"

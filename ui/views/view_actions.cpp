@@ -1,6 +1,6 @@
 #include "ui/views/view_actions.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/wording.h"
 #include "ui/views/filter_panel.h"
 #include "ui/views/notes_panel.h"

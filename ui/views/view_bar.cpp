@@ -1,6 +1,6 @@
 #include "ui/views/view_bar.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "storage/wording.h"
 #include "ui/widgets/plain_widgets.h"
 

@@ -1,7 +1,7 @@
 #include "ui/views/widen_dialog.h"
 
-#include "model/display_text.h"
-#include "model/element_details.h"
+#include "model/display/display_text.h"
+#include "model/display/element_details.h"
 #include "storage/wording.h"
 #include "ui/icons.h"
 

@@ -1,6 +1,6 @@
 #include "ui/welcome/welcome_page.h"
 
-#include "model/display_text.h"
+#include "model/display/display_text.h"
 #include "ui/icons.h"
 #include "ui/welcome/recent_stores.h"
 

@@ -1,7 +1,7 @@
 #include "storage/fgraph/store/fact_store.h"
 
-#include "storage/app_data.h"
-#include "storage/app_data_upkeep.h"
+#include "storage/device/app_data.h"
+#include "storage/device/app_data_upkeep.h"
 #include "storage/fgraph/format.h"
 #include "storage/fgraph/store/fact_writer.h"
 #include "storage/wording.h"

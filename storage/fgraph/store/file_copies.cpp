@@ -1,6 +1,6 @@
 #include "storage/fgraph/store/file_copies.h"
 
-#include "storage/app_data_upkeep.h"
+#include "storage/device/app_data_upkeep.h"
 #include "storage/fgraph/recovery.h"
 #include "storage/fgraph/store/shared_file.h"
 

@@ -1,0 +1,47 @@
+#include "storage/exchange/tables/table_export.h"
+
+#include "storage/exchange/cell_spellings.h"
+#include "storage/exchange/tables/csv_reader.h"
+#include "storage/exchange/tables/element_sheet.h"
+
+namespace skein {
+
+namespace {
+
+void appendCsvRow(std::string& out, std::span<const ElementSheet::Cell> cells, char separator)
+{
+    for (const auto& [kind, text] : cells) {
+        const bool isNumber = kind == ValueKind::Integer || kind == ValueKind::Float ||
+                              (kind >= ValueKind::BigInteger && kind <= ValueKind::Float128);
+        appendCsvCell(out, isNumber ? text : guardedAgainstFormula(text));
+        out += separator;
+    }
+    out.back() = '\n';
+}
+
+} // namespace
+
+Status writeCsv(const Snapshot& graph, Kind kind, const std::function<Status(std::string_view)>& write,
+                ProgressSpan progress, char separator)
+{
+    constexpr size_t pieceBytes = 1 << 20;
+    const ElementSheet sheet(graph, kind);
+    // Excel needs the byte order mark to show accents, and scripts are better off without it.
+    std::string piece = sheet.isAscii() ? "" : "\xef\xbb\xbf";
+    appendCsvRow(piece, sheet.titles(), separator);
+    std::vector<ElementSheet::Cell> cells;
+    for (size_t row = 0; row < sheet.rowCount(); ++row) {
+        sheet.fill(row, cells);
+        appendCsvRow(piece, cells, separator);
+        if (piece.size() >= pieceBytes) {
+            SKEIN_TRY(progress.check());
+            SKEIN_TRY(write(piece));
+            piece.clear();
+            progress.report(row, sheet.rowCount());
+        }
+    }
+    SKEIN_TRY(progress.check());
+    return write(piece);
+}
+
+} // namespace skein
