@@ -1,5 +1,5 @@
 #include "app/cli/command_line.h"
-#include "model/story/checks.h"
+#include "model/story/checking/checks.h"
 #include "storage/wording.h"
 
 namespace skein::cli {

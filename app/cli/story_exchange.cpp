@@ -1,8 +1,8 @@
 #include "app/cli/story_exchange.h"
 
 #include "model/history/diff.h"
+#include "model/story/files/story_import.h"
 #include "model/story/linking.h"
-#include "model/story/story_import.h"
 #include "storage/exchange/story/story_files.h"
 #include "storage/graph/graph_builder.h"
 #include "storage/wording.h"

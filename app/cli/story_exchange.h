@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/command_line.h"
+#include "model/story/files/story_export.h"
 #include "model/story/story_diff.h"
-#include "model/story/story_export.h"
 
 /// What `import`, `export` and `diff` do with stories.
 namespace skein::cli {

@@ -1,8 +1,8 @@
 #include "model/editing/element_clip.h"
 
 #include "model/layout/pins.h"
-#include "model/story/passage_edits.h"
 #include "model/story/story_watch.h"
+#include "model/story/writing/passage_edits.h"
 #include "storage/exchange/element_lines.h"
 #include "storage/exchange/provenance.h"
 

@@ -4,10 +4,10 @@
 #include "model/display/element_details.h"
 #include "model/editing/value_entry.h"
 #include "model/layout/pins.h"
-#include "model/story/cast.h"
 #include "model/story/linking.h"
-#include "model/story/passage_edits.h"
 #include "model/story/story_watch.h"
+#include "model/story/writing/cast.h"
+#include "model/story/writing/passage_edits.h"
 #include "storage/wording.h"
 
 namespace skein {

@@ -2,7 +2,7 @@
 
 #include "model/display/display_text.h"
 #include "model/new_store.h"
-#include "model/story/story_export.h"
+#include "model/story/files/story_export.h"
 #include "storage/exchange/graphs/writers.h"
 #include "storage/exchange/tables/table_export.h"
 

@@ -2,7 +2,7 @@
 
 #include "model/display/display_text.h"
 #include "model/history/moment.h"
-#include "model/story/source_record.h"
+#include "model/story/files/source_record.h"
 #include "model/views/view_style.h"
 #include "storage/exchange/graphs/conventions.h"
 #include "storage/exchange/story/passage.h"

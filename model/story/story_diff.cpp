@@ -4,8 +4,8 @@
 #include "model/editing/text_diff.h"
 #include "model/history/diff_report.h"
 #include "model/history/moment.h"
+#include "model/story/files/source_record.h"
 #include "model/story/linking.h"
-#include "model/story/source_record.h"
 #include "storage/wording.h"
 
 namespace skein {

@@ -2,8 +2,8 @@
 // Usage: skein-writing-bench STORE
 
 #include "bench_window.h"
-#include "model/story/renaming.h"
-#include "model/story/text_search.h"
+#include "model/story/writing/renaming.h"
+#include "model/story/writing/text_search.h"
 #include "storage/wording.h"
 #include "ui/canvas/canvas_view.h"
 #include "ui/main_window.h"

@@ -1,4 +1,4 @@
-#include "model/story/name_completion.h"
+#include "model/story/writing/name_completion.h"
 #include "tests/support/sandbox.h"
 
 #include <random>

@@ -5,7 +5,7 @@
 #include "model/export/exporting.h"
 #include "model/history/timeline.h"
 #include "model/import/importing.h"
-#include "model/story/story_import.h"
+#include "model/story/files/story_import.h"
 #include "storage/crystal/replication.h"
 #include "storage/exchange/element_lines.h"
 #include "storage/exchange/story/links.h"

@@ -1,6 +1,6 @@
 #include "model/editing/graph_edits.h"
-#include "model/story/draft_file.h"
 #include "model/story/story_watch.h"
+#include "model/story/writing/draft_file.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/written_story.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/export/exporting.h"
-#include "model/story/story_export.h"
+#include "model/story/files/story_export.h"
 #include "ui/export/private_field_widgets.h"
 #include "ui/export/scope_chooser.h"
 #include "ui/widgets/form_dialog.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/story/cast.h"
+#include "model/story/writing/cast.h"
 #include "ui/widgets/dock_panel.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/lazy_list.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/document.h"
-#include "model/story/checks.h"
+#include "model/story/checking/checks.h"
 #include "ui/widgets/list_detail_panel.h"
 
 namespace skein {

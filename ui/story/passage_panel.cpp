@@ -1,7 +1,7 @@
 #include "ui/story/passage_panel.h"
 
 #include "model/story/linking.h"
-#include "model/story/passage_edits.h"
+#include "model/story/writing/passage_edits.h"
 #include "storage/wording.h"
 #include "ui/action_registry.h"
 #include "ui/icons.h"

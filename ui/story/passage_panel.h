@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/story/passage_draft.h"
 #include "model/story/story_watch.h"
+#include "model/story/writing/passage_draft.h"
 #include "ui/story/passage_text_edit.h"
 #include "ui/widgets/dock_panel.h"
 #include "ui/widgets/empty_state.h"

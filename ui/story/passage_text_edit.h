@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/job.h"
-#include "model/story/name_completion.h"
+#include "model/story/writing/name_completion.h"
 
 #include <QPlainTextEdit>
 #include <QTimer>

@@ -1,9 +1,9 @@
 #include "ui/story/rename_dialog.h"
 
 #include "model/display/display_text.h"
-#include "model/story/passage_edits.h"
-#include "model/story/renaming.h"
 #include "model/story/story_watch.h"
+#include "model/story/writing/passage_edits.h"
+#include "model/story/writing/renaming.h"
 #include "storage/wording.h"
 #include "ui/icons.h"
 #include "ui/widgets/form_dialog.h"

@@ -1,8 +1,8 @@
 #include "ui/story/replace_panel.h"
 
 #include "model/display/display_text.h"
-#include "model/story/passage_edits.h"
 #include "model/story/story_watch.h"
+#include "model/story/writing/passage_edits.h"
 #include "storage/wording.h"
 #include "ui/icons.h"
 #include "ui/widgets/two_line_list.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/document.h"
-#include "model/story/text_search.h"
+#include "model/story/writing/text_search.h"
 #include "ui/widgets/dock_panel.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/lazy_list.h"

@@ -1,8 +1,8 @@
 #include "ui/story/routes_panel.h"
 
 #include "model/display/display_text.h"
+#include "model/story/checking/walk.h"
 #include "model/story/story_watch.h"
-#include "model/story/walk.h"
 #include "storage/wording.h"
 #include "ui/icons.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/document.h"
-#include "model/story/routes.h"
+#include "model/story/checking/routes.h"
 #include "ui/widgets/list_detail_panel.h"
 
 class QComboBox;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/document.h"
-#include "model/story/story_export.h"
+#include "model/story/files/story_export.h"
 
 #include <QWidget>
 

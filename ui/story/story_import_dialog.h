@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/job.h"
-#include "model/story/story_preview.h"
+#include "model/story/files/story_preview.h"
 #include "storage/store.h"
 #include "ui/widgets/form_dialog.h"
 

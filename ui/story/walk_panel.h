@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/document.h"
-#include "model/story/walk.h"
+#include "model/story/checking/walk.h"
 #include "ui/widgets/dock_panel.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/two_line_list.h"

@@ -2,7 +2,7 @@
 
 #include "model/new_store.h"
 #include "model/story/link_mender.h"
-#include "model/story/passage_edits.h"
+#include "model/story/writing/passage_edits.h"
 #include "storage/wording.h"
 #include "ui/import/new_store_form.h"
 #include "ui/story/cast_panel.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/story/source_record.h"
+#include "model/story/files/source_record.h"
 
 namespace skein {
 

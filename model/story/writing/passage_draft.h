@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/monitor/team_watch.h"
-#include "model/story/draft_file.h"
+#include "model/story/writing/draft_file.h"
 
 namespace skein {
 

@@ -1,7 +1,7 @@
-#include "model/story/checks.h"
+#include "model/story/checking/checks.h"
 
 #include "model/find/text_folding.h"
-#include "model/story/ways_out.h"
+#include "model/story/checking/ways_out.h"
 #include "storage/exchange/story/markup/scanner.h"
 #include "storage/wording.h"
 

@@ -1,4 +1,4 @@
-#include "model/story/passage_draft.h"
+#include "model/story/writing/passage_draft.h"
 
 #include "model/display/display_text.h"
 #include "model/editing/text_diff.h"

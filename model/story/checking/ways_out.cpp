@@ -1,4 +1,4 @@
-#include "model/story/ways_out.h"
+#include "model/story/checking/ways_out.h"
 
 #include <absl/container/flat_hash_set.h>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "model/story/passage_history.h"
+#include "model/story/files/passage_history.h"
 
 #include "storage/exchange/provenance.h"
 #include "storage/exchange/story/source_text.h"

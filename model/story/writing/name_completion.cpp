@@ -1,4 +1,4 @@
-#include "model/story/name_completion.h"
+#include "model/story/writing/name_completion.h"
 
 #include "model/find/text_folding.h"
 #include "storage/wording.h"

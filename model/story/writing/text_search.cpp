@@ -1,6 +1,6 @@
-#include "model/story/text_search.h"
+#include "model/story/writing/text_search.h"
 
-#include "model/story/redraft.h"
+#include "model/story/writing/redraft.h"
 #include "storage/parallel.h"
 #include "storage/wording.h"
 

@@ -1,5 +1,5 @@
-#include "model/story/routes.h"
-#include "model/story/walk.h"
+#include "model/story/checking/routes.h"
+#include "model/story/checking/walk.h"
 
 #include <queue>
 

@@ -1,9 +1,9 @@
-#include "model/story/story_export.h"
+#include "model/story/files/story_export.h"
 
 #include "model/display/display_text.h"
 #include "model/export/exporting.h"
 #include "model/history/conflicts.h"
-#include "model/story/passage_merge.h"
+#include "model/story/files/passage_merge.h"
 #include "model/story/story.h"
 #include "storage/exchange/story/source_text.h"
 #include "storage/exchange/story/story_files.h"

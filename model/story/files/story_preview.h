@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/story/files/story_import.h"
 #include "model/story/story_diff.h"
-#include "model/story/story_import.h"
 
 namespace skein {
 

@@ -1,4 +1,4 @@
-#include "model/story/redraft.h"
+#include "model/story/writing/redraft.h"
 
 #include "storage/wording.h"
 

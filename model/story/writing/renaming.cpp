@@ -1,7 +1,7 @@
-#include "model/story/renaming.h"
+#include "model/story/writing/renaming.h"
 
-#include "model/story/passage_edits.h"
-#include "model/story/redraft.h"
+#include "model/story/writing/passage_edits.h"
+#include "model/story/writing/redraft.h"
 #include "storage/wording.h"
 
 namespace skein {

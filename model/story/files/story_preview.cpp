@@ -1,4 +1,4 @@
-#include "model/story/story_preview.h"
+#include "model/story/files/story_preview.h"
 
 #include "model/import/import_plan.h"
 

@@ -1,8 +1,8 @@
-#include "model/story/passage_merge.h"
+#include "model/story/files/passage_merge.h"
 
 #include "model/display/display_text.h"
 #include "model/editing/text_diff.h"
-#include "model/story/passage_history.h"
+#include "model/story/files/passage_history.h"
 #include "storage/exchange/story/source_text.h"
 #include "storage/wording.h"
 

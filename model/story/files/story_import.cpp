@@ -1,6 +1,6 @@
-#include "model/story/story_import.h"
+#include "model/story/files/story_import.h"
 
-#include "model/story/passage_match.h"
+#include "model/story/files/passage_match.h"
 #include "model/story/story.h"
 #include "storage/exchange/provenance.h"
 #include "storage/exchange/story/story_files.h"

@@ -1,4 +1,4 @@
-#include "model/story/source_record.h"
+#include "model/story/files/source_record.h"
 
 #include "model/display/display_text.h"
 #include "model/history/moment.h"

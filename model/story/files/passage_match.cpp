@@ -1,6 +1,6 @@
-#include "model/story/passage_match.h"
+#include "model/story/files/passage_match.h"
 
-#include "model/story/passage_history.h"
+#include "model/story/files/passage_history.h"
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/story/passage_merge.h"
+#include "model/story/files/passage_merge.h"
 #include "storage/progress.h"
 
 namespace skein {

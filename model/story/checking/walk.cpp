@@ -1,4 +1,4 @@
-#include "model/story/walk.h"
+#include "model/story/checking/walk.h"
 
 #include "storage/wording.h"
 

@@ -1,11 +1,11 @@
-#include "model/story/passage_edits.h"
+#include "model/story/writing/passage_edits.h"
 
 #include "model/display/display_text.h"
 #include "model/display/element_details.h"
 #include "model/layout/pins.h"
 #include "model/story/linking.h"
-#include "model/story/redraft.h"
 #include "model/story/story_watch.h"
+#include "model/story/writing/redraft.h"
 #include "storage/exchange/story/markup/scanner.h"
 #include "storage/wording.h"
 #include <cmath>

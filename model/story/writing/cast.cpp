@@ -1,9 +1,9 @@
-#include "model/story/cast.h"
+#include "model/story/writing/cast.h"
 
 #include "model/display/display_text.h"
 #include "model/display/element_details.h"
 #include "model/story/story_watch.h"
-#include "model/story/text_search.h"
+#include "model/story/writing/text_search.h"
 #include "model/views/exploring.h"
 #include "storage/wording.h"
 

@@ -1,4 +1,4 @@
-#include "model/story/draft_file.h"
+#include "model/story/writing/draft_file.h"
 
 #include "model/editing/text_diff.h"
 #include "storage/exchange/story/passage.h"
