@@ -8,7 +8,7 @@ import json
 import math
 import random
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 COMMUNITY = 200
@@ -67,47 +67,71 @@ def write_graphml(path: Path, nodes: int, edges: int) -> None:
         out.write("</graph>\n</graphml>\n")
 
 
+def time_of(number: int) -> str:
+    """When a folder's node or edge line with this number was written."""
+    second, micro = divmod(number * 137, 1_000_000)
+    return f"2026-03-01T10:{second // 60 % 60:02}:{second % 60:02}.{micro:06}Z"
+
+
+def person(number: int) -> str:
+    return f'"name":"Person {number}","age":{number % 80}'
+
+
 def write_folder(root: Path, nodes: int, edges: int, lines_a_file: int = 10**9) -> None:
-    """A version 4 folder from three writers, spelt as the Python library spells it."""
+    write_shape(root, nodes, community_edges(nodes, edges), lines_a_file=lines_a_file)
+
+
+def write_shape(
+    root: Path,
+    nodes: int,
+    edges: Iterable[tuple[int, int]],
+    *,
+    properties: Callable[[int], str] = person,
+    writers: Sequence[tuple[str, str]] = WRITERS,
+    rewrites: int = 0,
+    lines_a_file: int = 10**9,
+) -> None:
+    """A version 4 folder, spelt as the Python library spells it. The first node is written `rewrites` more times."""
     chance = random.Random(2)
 
     def new_id() -> str:
         return str(uuid.UUID(int=chance.getrandbits(128), version=4))
 
-    def head(number: int, element: str) -> str:
-        writer, author = WRITERS[number % 3]
-        second, micro = divmod(number * 137, 1_000_000)
-        time = f"2026-03-01T10:{second // 60 % 60:02}:{second % 60:02}.{micro:06}Z"
-        return f'{{"id":"{element}","v":1,"updated_at":"{time}","updated_by":"{author}","writer":"{writer}","counter":0'
+    def head(number: int, element: str, version: int = 1) -> str:
+        writer, author = writers[number % len(writers)]
+        return (
+            f'{{"id":"{element}","v":{version},"updated_at":"{time_of(number)}","updated_by":"{author}",'
+            f'"writer":"{writer}","counter":0'
+        )
 
     def write(directory: str, lines: Iterator[str]) -> None:
         (root / directory).mkdir(parents=True)
         for sequence, first in enumerate(lines, 1):
             with contextlib.ExitStack() as stack:
-                names = (root / directory / f"{writer}.{sequence:06}.jsonl" for writer, _ in WRITERS)
+                names = (root / directory / f"{writer}.{sequence:06}.jsonl" for writer, _ in writers)
                 files = [stack.enter_context(name.open("w")) for name in names]
-                for number, line in enumerate(itertools.chain([first], itertools.islice(lines, 3 * lines_a_file - 1))):
-                    files[number % 3].write(line)
+                others = itertools.islice(lines, len(writers) * lines_a_file - 1)
+                for number, line in enumerate(itertools.chain([first], others)):
+                    files[number % len(writers)].write(line)
 
     ids = [new_id() for _ in range(nodes)]
-    write(
-        "nodes",
-        (
-            f'{head(n, ids[n])},"labels":["Person"],"props":{{"name":"Person {n}","age":{n % 80}}}}}\n'
-            for n in range(nodes)
-        ),
+    firsts = (f'{head(n, ids[n])},"labels":["Person"],"props":{{{properties(n)}}}}}\n' for n in range(nodes))
+    later = (
+        f'{head(nodes + n, ids[0], n + 2)},"labels":["Person"],"props":{{{properties(0)},"visits":{n}}}}}\n'
+        for n in range(rewrites)
     )
+    write("nodes", itertools.chain(firsts, later))
     write(
         "edges",
         (
             f'{head(n, new_id())},"type":"KNOWS","from":"{ids[a]}","to":"{ids[b]}",'
             f'"props":{{"weight":{chance.randrange(1, 100)}}}}}\n'
-            for n, (a, b) in enumerate(community_edges(nodes, edges))
+            for n, (a, b) in enumerate(edges)
         ),
     )
     created = "2026-03-01T10:00:00.000000Z"
     (root / "meta/writers").mkdir(parents=True)
-    for writer, _ in WRITERS:
+    for writer, _ in writers:
         registration = {"writer": writer, "format_version": 4, "created_at": created}
         (root / f"meta/writers/{writer}.json").write_text(json.dumps(registration) + "\n")
     manifest = {"format": "graph-ted-db", "format_version": 4, "layout": "bundles", "id": new_id()}

@@ -12,6 +12,7 @@ import duplicate_jobs
 import fgraph_jobs
 import file_set_jobs
 import graphs
+import shape_jobs
 import story_jobs
 import writing_jobs
 from harness import BIN, CLI, ROOT, WORK, Run, best, fresh, made, on_screen, report, report_window, run
@@ -197,6 +198,8 @@ JOBS = {
     "writing": writing_jobs.bench_writing,
     "year": bench_year,
     "scale": bench_scale,
+    "shapes": shape_jobs.bench_shapes,
+    "shapes-window": shape_jobs.bench_window,
     "fgraph": fgraph_jobs.bench_fgraph,
     "fgraph-store": fgraph_jobs.bench_store,
     "crystal": file_set_jobs.bench_crystal,
