@@ -6,6 +6,18 @@ namespace skein::fuzz {
 
 unsigned char branchCounts[branchSlots]; // NOLINT(modernize-avoid-c-arrays): no calls in the hook
 
+bool tookNewBranch(unsigned char* seen)
+{
+    bool isNew = false;
+    for (size_t slot = 0; slot < branchSlots; ++slot) {
+        const unsigned count = branchCounts[slot];
+        const unsigned bucket = 1U << (31 - __builtin_clz(count | 1)) & count;
+        isNew |= (bucket & ~seen[slot]) != 0;
+        seen[slot] = static_cast<unsigned char>(seen[slot] | bucket);
+    }
+    return isNew;
+}
+
 } // namespace skein::fuzz
 
 /// The compiler calls this in every basic block of code built with -fsanitize-coverage=trace-pc.

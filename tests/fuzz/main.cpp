@@ -10,7 +10,6 @@
 #include <QDirIterator>
 #include <QTemporaryDir>
 
-#include <bit>
 #include <climits>
 #include <csignal>
 #include <cstring>
@@ -87,7 +86,7 @@ public:
             // One named "refused…" is an earlier finding.
             if (run(input) == input.name.startsWith(u"refused"))
                 qFatal("The seed %s/%s is not taken as its name says.", m_target.name, qPrintable(input.name));
-            tookNewBranch();
+            tookNewBranch(m_seen.data());
         }
         Mutator mutator(seed);
         const size_t seedCount = corpus.size();
@@ -104,7 +103,7 @@ public:
             const bool isAccepted = run(input);
             accepted += isAccepted;
             // Most refused inputs stay refused whatever else is changed, so few are worth building on.
-            if (tookNewBranch() && (isAccepted || mutator.below(4) == 0))
+            if (tookNewBranch(m_seen.data()) && (isAccepted || mutator.below(4) == 0))
                 corpus.push_back(std::move(input));
         }
         std::printf("%s: %d inputs, %d accepted, %td branches\n", m_target.name, runs, accepted,
@@ -114,23 +113,6 @@ public:
     }
 
 private:
-    /// Or took an old one a new number of times, by powers of two.
-    bool tookNewBranch()
-    {
-        static constexpr std::array<unsigned char, 64> untaken{};
-        bool isNew = false;
-        for (size_t block = 0; block < branchSlots; block += untaken.size()) {
-            if (std::memcmp(branchCounts + block, untaken.data(), untaken.size()) == 0)
-                continue;
-            for (size_t slot = block; slot < block + untaken.size(); ++slot) {
-                const unsigned char bucket = std::bit_floor(branchCounts[slot]);
-                isNew |= (bucket & ~m_seen[slot]) != 0;
-                m_seen[slot] |= bucket;
-            }
-        }
-        return isNew;
-    }
-
     const Target& m_target;
     QString m_directory;
     std::vector<unsigned char> m_seen = std::vector<unsigned char>(branchSlots);
