@@ -6,6 +6,10 @@
 #include <mutex>
 
 #ifdef Q_OS_LINUX
+#include <QCoreApplication>
+#include <QEvent>
+#include <condition_variable>
+#include <deque>
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -30,23 +34,107 @@ QThreadPool& jobPool()
     return *pool;
 }
 
+/// Work and results change threads under a std::mutex and never inside Qt's events, so that TSan can follow them.
+class Backlog : public QRunnable {
+public:
+    static Backlog& shared()
+    {
+        static auto* backlog = new Backlog;
+        return *backlog;
+    }
+
+    void add(std::function<void()> work)
+    {
+        {
+            const std::lock_guard lock(m_mutex);
+            m_waiting.push_back(std::move(work));
+            ++m_unfinished;
+        }
+        jobPool().start(this);
+    }
+
+    bool waitUntilDone(std::chrono::milliseconds timeout)
+    {
+        std::unique_lock lock(m_mutex);
+        return m_finished.wait_for(lock, timeout, [this] { return m_unfinished == 0; });
+    }
+
+    void run() override
+    {
+#ifdef Q_OS_LINUX
+        // So that painting never waits for a core. Qt's thread priorities do nothing here.
+        constexpr int niceness = 4;
+        setpriority(PRIO_PROCESS, id_t(gettid()), niceness);
+#endif
+        takeNext()();
+        const std::lock_guard lock(m_mutex);
+        if (--m_unfinished == 0)
+            m_finished.notify_all();
+    }
+
+private:
+    Backlog()
+    {
+        setAutoDelete(false);
+    }
+
+    std::function<void()> takeNext()
+    {
+        const std::lock_guard lock(m_mutex);
+        std::function<void()> work = std::move(m_waiting.front());
+        m_waiting.pop_front();
+        return work;
+    }
+
+    std::mutex m_mutex;
+    std::condition_variable m_finished;
+    std::deque<std::function<void()>> m_waiting;
+    size_t m_unfinished = 0;
+};
+
+class Doorbell : public QObject {
+public:
+    Doorbell(QObject& parent, std::function<void()> answer) : QObject(&parent), m_answer(std::move(answer)) {}
+    void ring() { QCoreApplication::postEvent(this, new QEvent(QEvent::User)); }
+
+protected:
+    void customEvent(QEvent*) override
+    {
+        const auto answer = m_answer; // which may end the job, and this with it
+        answer();
+    }
+
+private:
+    std::function<void()> m_answer;
+};
+
 } // namespace
 
 struct Job::Mailbox {
     std::mutex mutex;
-    QObject* receiver = nullptr;
+    Doorbell* bell = nullptr;
+    std::deque<std::pair<std::shared_ptr<Progress>, Delivery>> arrived;
 };
 
 Job::Job() : m_mailbox(std::make_shared<Mailbox>())
 {
-    m_mailbox->receiver = &m_receiver;
+    m_mailbox->bell = new Doorbell(m_receiver, [this] {
+        std::unique_lock lock(m_mailbox->mutex);
+        const auto [progress, delivery] = std::move(m_mailbox->arrived.front());
+        m_mailbox->arrived.pop_front();
+        lock.unlock();
+        if (m_progress != progress)
+            return;
+        m_progress.reset();
+        delivery();
+    });
 }
 
 Job::~Job()
 {
     cancel();
     const std::lock_guard lock(m_mailbox->mutex);
-    m_mailbox->receiver = nullptr;
+    m_mailbox->bell = nullptr;
 }
 
 void Job::cancel()
@@ -65,38 +153,24 @@ void Job::start(std::function<Delivery(ProgressSpan)> work)
 {
     cancel();
     m_progress = std::make_shared<Progress>();
-    detach([this, work = std::move(work), progress = m_progress, mailbox = m_mailbox] {
+    detach([work = std::move(work), progress = m_progress, mailbox = m_mailbox] {
         Delivery delivery = work(*progress);
         const std::lock_guard lock(mailbox->mutex);
-        if (!mailbox->receiver)
+        if (!mailbox->bell)
             return;
-        QMetaObject::invokeMethod(
-            mailbox->receiver,
-            [this, progress, delivery = std::move(delivery)] {
-                if (m_progress != progress)
-                    return;
-                m_progress.reset();
-                delivery();
-            },
-            Qt::QueuedConnection);
+        mailbox->arrived.emplace_back(progress, std::move(delivery));
+        mailbox->bell->ring();
     });
 }
 
 void Job::detach(std::function<void()> work)
 {
-    jobPool().start([work = std::move(work)] {
-#ifdef Q_OS_LINUX
-        // So that painting never waits for a core. Qt's thread priorities do nothing here.
-        constexpr int niceness = 4;
-        setpriority(PRIO_PROCESS, id_t(gettid()), niceness);
-#endif
-        work();
-    });
+    Backlog::shared().add(std::move(work));
 }
 
 bool Job::waitForAll(std::chrono::milliseconds timeout)
 {
-    return jobPool().waitForDone(int(timeout.count()));
+    return Backlog::shared().waitUntilDone(timeout);
 }
 
 } // namespace skein

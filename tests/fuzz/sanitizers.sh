@@ -3,7 +3,8 @@
 
 export ASAN_OPTIONS=${ASAN_OPTIONS:-handle_abort=1:max_allocation_size_mb=1024}
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-halt_on_error=1:print_stacktrace=1}
-export TSAN_OPTIONS=${TSAN_OPTIONS:-halt_on_error=1}
+# TSan cannot see the locks inside Qt, so it would report all that Qt frees on another thread.
+export TSAN_OPTIONS=${TSAN_OPTIONS:-halt_on_error=1:ignore_noninstrumented_modules=1}
 
 # Takes "address" or "thread", and then targets.
 build_sanitized() {
