@@ -2,11 +2,11 @@
 
 #include "model/display/display_text.h"
 #include "model/history/erasing.h"
-#include "storage/fgraph/provenance.h"
-#include "storage/fgraph/query.h"
-#include "storage/fgraph/search.h"
+#include "storage/fgraph/query/query.h"
+#include "storage/fgraph/reading/provenance.h"
+#include "storage/fgraph/reading/search.h"
 #include "storage/fgraph/store/mapping.h"
-#include "storage/fgraph/transact.h"
+#include "storage/fgraph/writing/transact.h"
 #include "storage/wording.h"
 
 namespace skein {

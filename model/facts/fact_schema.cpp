@@ -1,8 +1,8 @@
 #include "model/facts/fact_schema.h"
 
 #include "model/display/display_text.h"
-#include "storage/fgraph/constraints.h"
-#include "storage/fgraph/schema.h"
+#include "storage/fgraph/schema/constraints.h"
+#include "storage/fgraph/schema/schema.h"
 #include "storage/fgraph/store/mapping.h"
 #include "storage/wording.h"
 

@@ -4,6 +4,7 @@ import contextlib
 import random
 import shutil
 import sqlite3
+import uuid
 
 import pytest
 from fgraph_support import Cli, their_cli
@@ -121,3 +122,14 @@ def test_a_damaged_file_is_refused_and_untouched(device, file, damage):
     file.write_bytes(damaged := damage(file.read_bytes()))
     assert "case.fgraph" in device("newcomer").run("info", file, status=1).stderr
     assert [path.read_bytes() for path in file.parent.iterdir()] == [damaged]
+
+
+def test_plain_refs_across_several_events_come_and_go_with_their_hub(skein, device, file):
+    spokes = [str(uuid.UUID(int=number + 1, version=4)) for number in range(20_000)]
+    edges = [{"kind": "edge", "id": one, "type": "KNOWS", "from": "hub", "to": one} for one in spokes]
+    skein.apply(file, node("hub"), *map(node, spokes), *edges)
+    assert len(Cli(file).text("tail").splitlines()) > 2
+    assert "skein/from" not in [one["name"] for one in Cli(file)("schema")["attributes"]]
+    assert [one["id"] for one in device("newcomer").dump(file) if one["kind"] == "edge"] == spokes
+    skein.apply(file, {"kind": "node", "id": "hub", "delete": True})
+    assert [one["id"] for one in device("newcomer").dump(file)] == spokes

@@ -2,7 +2,7 @@
 #include "model/history/erasing.h"
 #include "model/history/moment.h"
 #include "storage/fact_file.h"
-#include "storage/fgraph/transact.h"
+#include "storage/fgraph/writing/transact.h"
 #include "storage/rivals.h"
 #include "tests/support/sandbox.h"
 
@@ -96,6 +96,40 @@ private slots:
             QVERIFY(ids(*store->snapshot()).endsWith(name));
         }
         QCOMPARE(noticeCodes(*store), QStringList());
+    }
+
+    void damagedPagesStopAnEditInPlace()
+    {
+        const Sandbox box;
+        auto store = create(box);
+        must(store->facts()->setWorksInPlace(true));
+        save(*store, sketch("a>b"));
+        // Neither opening nor adding a node reads this index.
+        qsizetype start = 0;
+        {
+            fgraph::Database database(box.path(file));
+            start = (database.sql().number("SELECT rootpage FROM sqlite_schema WHERE name='fgraph_vaet'") - 1) *
+                    database.sql().number("PRAGMA page_size");
+        }
+        QByteArray damaged = box.read(file);
+        damaged[start] = '\x7f';
+        box.write(file, damaged);
+
+        store = box.open(file);
+        const auto commit = store->commit(sketch("c"), {}, {});
+        QVERIFY(!commit && commit.error().message.contains("pages are damaged"));
+        QCOMPARE(box.read(file), damaged);
+    }
+
+    void publishingKeepsTheCopyInUse()
+    {
+        const Sandbox box;
+        const auto store = create(box);
+        const auto copies = [&] { return QDir(store->info().appDataPath).entryList({"*.fgraph"}); };
+        const QStringList before = copies();
+        save(*store, sketch("a>b"));
+        QCOMPARE(copies(), before);
+        QCOMPARE(ids(*box.open(file, "desk")->snapshot()), "a b");
     }
 
     void choosingTheirVersionKeepsOursAside()

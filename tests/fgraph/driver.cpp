@@ -1,15 +1,16 @@
 // Runs steps in the format of fgraph's conformance cases, one to a line, against the engine's own interface.
 // Each gets a line in return, with its result or the name of its error.
 
-#include "storage/fgraph/constraints.h"
-#include "storage/fgraph/datoms.h"
-#include "storage/fgraph/events.h"
-#include "storage/fgraph/provenance.h"
-#include "storage/fgraph/pull.h"
-#include "storage/fgraph/query.h"
-#include "storage/fgraph/recovery.h"
-#include "storage/fgraph/schema.h"
-#include "storage/fgraph/search.h"
+#include "storage/fgraph/copies/events.h"
+#include "storage/fgraph/copies/snapshot.h"
+#include "storage/fgraph/doctor/doctor.h"
+#include "storage/fgraph/query/query.h"
+#include "storage/fgraph/reading/datoms.h"
+#include "storage/fgraph/reading/provenance.h"
+#include "storage/fgraph/reading/pull.h"
+#include "storage/fgraph/reading/search.h"
+#include "storage/fgraph/schema/constraints.h"
+#include "storage/fgraph/schema/schema.h"
 
 #include <iostream>
 #include <sstream>

@@ -1,7 +1,7 @@
 #include "app/cli/fgraph/embedder.h"
 
-#include "storage/fgraph/atom.h"
 #include "storage/fgraph/failure.h"
+#include "storage/fgraph/values/atom.h"
 
 #include <QDeadlineTimer>
 #include <QProcess>

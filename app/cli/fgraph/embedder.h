@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/fgraph/json.h"
+#include "storage/fgraph/values/json.h"
 
 namespace skein::fgraph {
 

@@ -1,6 +1,6 @@
 #include "app/cli/fgraph/invocation.h"
 
-#include "storage/fgraph/events.h"
+#include "storage/fgraph/copies/events.h"
 
 #include <QFileInfo>
 

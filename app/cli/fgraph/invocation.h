@@ -1,7 +1,7 @@
 #pragma once
 
-#include "storage/fgraph/transact.h"
-#include "storage/fgraph/view.h"
+#include "storage/fgraph/file/view.h"
+#include "storage/fgraph/writing/transact.h"
 
 #include <fstream>
 #include <span>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/fgraph/view.h"
+#include "storage/fgraph/file/view.h"
 
 #include <iosfwd>
 

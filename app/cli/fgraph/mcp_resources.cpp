@@ -1,10 +1,10 @@
 #include "app/cli/fgraph/invocation.h"
 #include "app/cli/fgraph/mcp.h"
-#include "storage/fgraph/datoms.h"
-#include "storage/fgraph/digest.h"
-#include "storage/fgraph/events.h"
-#include "storage/fgraph/provenance.h"
-#include "storage/fgraph/schema.h"
+#include "storage/fgraph/copies/events.h"
+#include "storage/fgraph/reading/datoms.h"
+#include "storage/fgraph/reading/provenance.h"
+#include "storage/fgraph/schema/schema.h"
+#include "storage/fgraph/values/digest.h"
 
 #include <QUrl>
 

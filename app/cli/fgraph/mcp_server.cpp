@@ -1,6 +1,6 @@
 #include "app/cli/fgraph/mcp.h"
-#include "storage/fgraph/events.h"
-#include "storage/fgraph/line_reader.h"
+#include "storage/fgraph/copies/events.h"
+#include "storage/fgraph/copies/line_reader.h"
 
 namespace skein::fgraph {
 namespace {

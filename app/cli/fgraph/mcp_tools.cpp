@@ -1,11 +1,11 @@
 #include "app/cli/fgraph/embedder.h"
 #include "app/cli/fgraph/mcp.h"
-#include "storage/fgraph/datoms.h"
-#include "storage/fgraph/provenance.h"
-#include "storage/fgraph/pull.h"
-#include "storage/fgraph/query.h"
-#include "storage/fgraph/search.h"
-#include "storage/fgraph/transact.h"
+#include "storage/fgraph/query/query.h"
+#include "storage/fgraph/reading/datoms.h"
+#include "storage/fgraph/reading/provenance.h"
+#include "storage/fgraph/reading/pull.h"
+#include "storage/fgraph/reading/search.h"
+#include "storage/fgraph/writing/transact.h"
 
 namespace skein::fgraph {
 namespace {

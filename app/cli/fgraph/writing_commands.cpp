@@ -1,9 +1,9 @@
 #include "app/cli/fgraph/invocation.h"
-#include "storage/fgraph/events.h"
-#include "storage/fgraph/line_reader.h"
-#include "storage/fgraph/provenance.h"
-#include "storage/fgraph/recovery.h"
-#include "storage/fgraph/schema.h"
+#include "storage/fgraph/copies/events.h"
+#include "storage/fgraph/copies/line_reader.h"
+#include "storage/fgraph/copies/snapshot.h"
+#include "storage/fgraph/reading/provenance.h"
+#include "storage/fgraph/schema/schema.h"
 
 #include <iostream>
 #include <sstream>

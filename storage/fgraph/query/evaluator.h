@@ -1,7 +1,7 @@
 #pragma once
 
+#include "storage/fgraph/file/view.h"
 #include "storage/fgraph/query/syntax.h"
-#include "storage/fgraph/view.h"
 
 #include <absl/container/flat_hash_map.h>
 

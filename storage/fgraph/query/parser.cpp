@@ -1,5 +1,5 @@
-#include "storage/fgraph/pull.h"
 #include "storage/fgraph/query/syntax.h"
+#include "storage/fgraph/reading/pull.h"
 
 namespace skein::fgraph {
 namespace {

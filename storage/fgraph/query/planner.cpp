@@ -1,4 +1,4 @@
-#include "storage/fgraph/query.h"
+#include "storage/fgraph/query/query.h"
 #include "storage/fgraph/query/syntax.h"
 
 namespace skein::fgraph {

@@ -1,6 +1,6 @@
-#include "storage/fgraph/pull.h"
-#include "storage/fgraph/query.h"
 #include "storage/fgraph/query/evaluator.h"
+#include "storage/fgraph/query/query.h"
+#include "storage/fgraph/reading/pull.h"
 
 #include <absl/container/flat_hash_set.h>
 #include <absl/numeric/int128.h>

@@ -1,10 +1,10 @@
 #include "storage/fgraph/store/event_merge.h"
 
-#include "storage/fgraph/digest.h"
-#include "storage/fgraph/events.h"
-#include "storage/fgraph/format.h"
+#include "storage/fgraph/copies/events.h"
+#include "storage/fgraph/file/format.h"
+#include "storage/fgraph/file/view.h"
 #include "storage/fgraph/store/mapping.h"
-#include "storage/fgraph/view.h"
+#include "storage/fgraph/values/digest.h"
 
 #include <sstream>
 

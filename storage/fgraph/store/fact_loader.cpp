@@ -241,6 +241,8 @@ std::vector<Change> FactLoader::edgesOfRefs(const ChangeSet& others)
     int32_t lastAttribute = 0;
     Attribute kind;
     for (const FactScan::Step& ref : m_step.refs) {
+        if (constexpr int lookAhead = 16; &m_step.refs.back() - &ref >= lookAhead)
+            prefetchAddress(&entity((&ref)[lookAhead].target).id);
         if (std::exchange(lastAttribute, ref.attribute) != ref.attribute)
             kind = attribute(ref.attribute);
         Change edge{Kind::Edge, false, kind.key, {}, entity(ref.entity).id, entity(ref.target).id};
@@ -284,7 +286,8 @@ void FactLoader::finishStep(Id tx)
     std::vector<Change> edges = edgesOfRefs(changes);
 
     Origin origin = m_step.origin;
-    origin.writer = origin.writer.isEmpty() ? otherPrograms() : origin.writer;
+    // Other programs name no device.
+    origin.writer = origin.writer.isEmpty() ? Name("fgraph") : origin.writer;
     origin.transaction = uint64_t(tx);
     origin.firstTime = m_step.importedAt.value_or(m_step.time);
     origin.transactionSize = changes.changes().size() + edges.size();
@@ -296,13 +299,10 @@ void FactLoader::finishStep(Id tx)
     m_building =
         std::async(origin.transactionSize < worthAThread ? std::launch::deferred : std::launch::async,
                    [this, changes = std::move(changes), edges = std::move(edges), origin, stamp = m_lastStamp] {
-                       constexpr size_t lookAhead = 12;
                        for (const auto* list : {&changes.changes(), &edges}) {
-                           for (size_t at = 0; at < list->size(); ++at) {
-                               if (at + lookAhead < list->size())
-                                   m_builder.prefetch((*list)[at + lookAhead], (*list)[at + lookAhead / 2]);
-                               m_builder.addInLine({(*list)[at], stamp.time, stamp.counter, origin, {}});
-                           }
+                           m_builder.addEach(*list, [&](const Change& change) {
+                               m_builder.addInLine({change, stamp.time, stamp.counter, origin, {}});
+                           });
                        }
                    });
     m_step = {};

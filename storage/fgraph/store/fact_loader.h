@@ -10,9 +10,6 @@ namespace skein::fgraph {
 /// Turns transactions into versions of nodes and edges. One thread at a time.
 class FactLoader {
 public:
-    /// The writer of transactions that name no device.
-    static Name otherPrograms() { return Name("fgraph"); }
-
     /// Fails with ErrorCode::Rewritten if something that was loaded before has been excised.
     Status add(const FactScan& scan);
     GraphBuilder& builder() { return m_builder; }

@@ -1,7 +1,7 @@
 #include "storage/fgraph/store/fact_scan.h"
 
-#include "storage/fgraph/events.h"
-#include "storage/fgraph/format.h"
+#include "storage/fgraph/copies/events.h"
+#include "storage/fgraph/file/format.h"
 
 namespace skein::fgraph {
 

@@ -2,7 +2,7 @@
 
 #include "storage/device/app_data.h"
 #include "storage/device/app_data_upkeep.h"
-#include "storage/fgraph/format.h"
+#include "storage/fgraph/file/format.h"
 #include "storage/fgraph/store/fact_writer.h"
 #include "storage/wording.h"
 
@@ -38,18 +38,18 @@ Notice noticeOf(const WorkingCopy::Rival& rival, const QString& fileName)
     const bool isCopy = rival.name != fileName && rival.name != fileName + "-wal";
     if (isCopy && rival.theirs == 0)
         return {NoticeCode::ConflictCopy, QObject::tr("A conflict copy that adds nothing."), rival.name};
-    const QString subject = rival.name == fileName ? QObject::tr("The file")
-                            : isCopy               ? QObject::tr("This conflict copy")
-                                                   : QObject::tr("Read with this stray log, the file");
-    const auto changes = [](size_t count) {
-        return counted(count, QObject::tr("%1 change"), QObject::tr("%1 changes"));
-    };
-    QStringList differences;
+    const QString subject = rival.name == fileName ? QObject::tr("The file differs from this device's version.")
+                            : isCopy
+                                ? QObject::tr("This conflict copy differs from this device's version.")
+                                : QObject::tr("Read with this stray log, the file differs from this device's version.");
+    QStringList sentences{subject};
     if (rival.theirs > 0)
-        differences << QObject::tr("has %1 that this device lacks").arg(changes(rival.theirs));
-    if (rival.ours > 0 || differences.isEmpty())
-        differences << QObject::tr("lacks %1 that this device has").arg(changes(std::max<size_t>(rival.ours, 1)));
-    return {NoticeCode::Diverged, subject + u' ' + differences.join(QObject::tr(", and ")) + u'.', rival.name};
+        sentences << counted(rival.theirs, QObject::tr("It has %1 change that this device lacks."),
+                             QObject::tr("It has %1 changes that this device lacks."));
+    if (rival.ours > 0 || rival.theirs == 0)
+        sentences << counted(std::max<size_t>(rival.ours, 1), QObject::tr("It lacks %1 change that this device has."),
+                             QObject::tr("It lacks %1 changes that this device has."));
+    return {NoticeCode::Diverged, sentences.join(u' '), rival.name};
 }
 
 } // namespace
@@ -221,8 +221,7 @@ Status FactStore::load(const WorkingCopy::Session& session, ProgressSpan progres
     Result<FactScan> scanned = Error();
     SKEIN_TRY(withDatabase(session.path, access, m_info.path, [&](Database& database) {
         const CancelScope cancellable(database, progress);
-        // Each page is read once.
-        database.sql().runScript("PRAGMA cache_size=-2000");
+        database.sql().useSmallCache();
         scanned = scan(database);
     }));
     SKEIN_LET(after, mark());
@@ -271,7 +270,7 @@ Result<Commit> FactStore::commit(const Edit& edit, Name author, ProgressSpan pro
     };
     Status planned;
     Result<FactScan> written = Error();
-    Status done = withDatabase(session.path, Access::Write, m_info.path, [&](Database& database) {
+    Status done = m_copy.write(session, [&](Database& database) {
         database.atomically([&] {
             const CancelScope cancellable(database, progress);
             if (planned = write(database); !planned)

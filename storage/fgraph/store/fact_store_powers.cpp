@@ -1,9 +1,9 @@
 // What an fgraph store does beyond reading and committing: queries, merging, excision and the doctor.
 
-#include "storage/fgraph/recovery.h"
+#include "storage/fgraph/doctor/doctor.h"
 #include "storage/fgraph/store/fact_store.h"
 #include "storage/fgraph/store/mapping.h"
-#include "storage/fgraph/transact.h"
+#include "storage/fgraph/writing/transact.h"
 #include "storage/wording.h"
 
 namespace skein::fgraph {

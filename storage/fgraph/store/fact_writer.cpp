@@ -1,11 +1,12 @@
 #include "storage/fgraph/store/fact_writer.h"
 
-#include "storage/fgraph/digest.h"
 #include "storage/fgraph/store/mapping.h"
-#include "storage/fgraph/transact.h"
+#include "storage/fgraph/values/digest.h"
+#include "storage/fgraph/writing/transact.h"
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
+#include <map>
 
 namespace skein::fgraph {
 
@@ -13,20 +14,74 @@ namespace {
 
 using WantedFacts = std::vector<std::pair<std::string, Atom>>;
 
-/// Operations that belong in one event, if they fit.
-struct OperationGroup {
-    Json::Array operations;
-    std::string edgeIds = {};
-};
-
-class FactPlanner {
+/// Commits operations as they come, in events that stay within the limit of size.
+class EventWriter {
 public:
-    FactPlanner(const View& view, const ChangeSet& changes, const Snapshot& before)
-        : m_view(view), m_changes(changes.changes()), m_before(before)
+    EventWriter(Database& database, Name author, Name device) : m_database(database), m_author(author), m_device(device)
     {
     }
 
-    std::vector<OperationGroup> plan()
+    /// The operations up to the next call belong in one event, if they fit.
+    void startGroup() { m_startsGroup = true; }
+
+    void add(Json operation)
+    {
+        // An event spells out names where these operations have numbers, and lists what it creates besides.
+        constexpr size_t usualEventBytes = 2 << 20;
+        constexpr size_t largestEventBytes = 5 << 20;
+        constexpr size_t bytesForNames = 100;
+        if (m_bytes > (std::exchange(m_startsGroup, false) ? usualEventBytes : largestEventBytes))
+            write(false);
+        m_text.clear();
+        operation.appendCanonical(m_text);
+        m_bytes += m_text.size() + bytesForNames;
+        m_operations.push_back(std::move(operation));
+    }
+
+    /// For the ref that was added last.
+    void noteEdgeId(const Uuid& derived, const Uuid& given)
+    {
+        m_edgeIds += packing::bytesOf(std::array{derived, given});
+    }
+
+    /// The last event, if there was any.
+    std::optional<Uuid> finish() { return m_operations.empty() ? std::nullopt : std::optional(write(true)); }
+
+private:
+    Uuid write(bool isLast)
+    {
+        Json facts = Json::object({{own::device, m_device.text()}});
+        if (!isLast)
+            facts.set(own::more, true);
+        if (!m_edgeIds.empty())
+            facts.set(own::edgeIds, Json::object({{"bytes", base64Text(std::exchange(m_edgeIds, {}))}}));
+        TransactOptions options{.facts = std::move(facts)};
+        if (!m_author.isEmpty())
+            options.by = m_author.text();
+        m_bytes = 0;
+        return transact(m_database, std::exchange(m_operations, {}), options).event;
+    }
+
+    Database& m_database;
+    Name m_author;
+    Name m_device;
+    Json::Array m_operations;
+    std::string m_edgeIds;
+    std::string m_text;
+    size_t m_bytes = 0;
+    bool m_startsGroup = false;
+};
+
+/// Reads only through `view`, which does not see the events written meanwhile.
+class FactPlanner {
+public:
+    FactPlanner(const View& view, const ChangeSet& changes, const Snapshot& before, EventWriter& events,
+                ProgressSpan progress)
+        : m_view(view), m_changes(changes.changes()), m_before(before), m_events(events), m_progress(progress)
+    {
+    }
+
+    void plan()
     {
         for (const Change& change : m_changes) {
             if (change.kind == Kind::Vector && !change.deleted)
@@ -43,15 +98,17 @@ public:
                 makeEntity(edge);
         });
         for (const Kind kind : {Kind::Node, Kind::Property})
-            forEach(kind, [&](const Change& change) { makeEntity(change); });
+            forEach(kind, [&](const Change& change) {
+                makeEntity(change);
+                advance();
+            });
         forEach(Kind::Edge, [&](const Change& edge) {
             if (!edge.deleted && !makeRef(edge))
                 makeEntity(edge);
+            advance();
         });
         forEach(Kind::Vector, [&](const Change& vector) { makeVector(vector); });
         keepBareNodes();
-        std::erase_if(m_groups, [](const OperationGroup& group) { return group.operations.empty(); });
-        return std::move(m_groups);
     }
 
 private:
@@ -61,16 +118,17 @@ private:
         for (const Change& change : m_changes) {
             if (change.kind != kind)
                 continue;
-            if (m_groups.empty() || !m_groups.back().operations.empty())
-                m_groups.emplace_back();
+            m_events.startGroup();
             visit(change);
         }
     }
 
     void add(const char* verb, const Json& subject, std::string_view attribute, Json value)
     {
-        m_groups.back().operations.push_back(Json::array(verb, subject, attribute, std::move(value)));
+        m_events.add(Json::array(verb, subject, attribute, std::move(value)));
     }
+    void advance() { m_progress.report(++m_done, m_changes.size()); }
+
     static Json wire(const Atom& atom)
     {
         return atom.toWire([](Id id) { return Json(id); });
@@ -96,13 +154,13 @@ private:
     const Declaration& declared(std::string_view attribute) const
     {
         static const Declaration none;
-        const Id id = m_view.ids().idOf(attribute);
+        const Id id = m_view.find(attribute);
         return id ? m_view.declaration(id) : none;
     }
 
     void declareOnce(const std::string& attribute, std::initializer_list<std::pair<const char*, Json>> fields)
     {
-        if (m_view.ids().idOf(attribute) != 0 || !m_declared.insert(attribute).second)
+        if (m_view.find(attribute) != 0 || !m_declared.insert(attribute).second)
             return;
         for (const auto& [field, value] : fields)
             add("assert", attribute, field, value);
@@ -112,6 +170,29 @@ private:
     {
         const Id entity = existing(Kind::Edge, id);
         return entity && m_view.select("id", "e=?2", entity).next();
+    }
+
+    /// By the index that has all three, since either end may be a hub.
+    std::vector<Fact> refsBetween(Id from, Id attribute, Id to) const
+    {
+        return m_view.facts("a=?2 AND t=0 AND v=?3 AND e=?4", attribute, to, from);
+    }
+
+    /// Every attribute that is read as this key.
+    std::vector<Id> attributesOfKey(std::string_view key)
+    {
+        if (!m_escapedAttributes) {
+            m_escapedAttributes.emplace();
+            for (Rows rows = m_view.sql().select("SELECT name,id FROM fgraph_ids WHERE name GLOB 'skein.*'");
+                 rows.next();)
+                m_escapedAttributes->emplace(keyOfAttribute(rows.bytes(0)), rows.integer(1));
+        }
+        std::vector<Id> attributes;
+        if (const Id plain = key.starts_with("skein.") ? 0 : m_view.find(key))
+            attributes.push_back(plain);
+        for (auto [entry, end] = m_escapedAttributes->equal_range(key); entry != end; ++entry)
+            attributes.push_back(entry->second);
+        return attributes;
     }
 
     void retractFormerRef(const Uuid& id)
@@ -125,10 +206,9 @@ private:
             return;
         const Id from = existing(Kind::Node, former.from);
         const Id to = existing(Kind::Node, former.to);
-        for (const Fact& fact : m_view.facts("e=?2 AND t=0 AND v=?3", from, to)) {
-            if (const std::string& attribute = m_view.ids().get(fact.attribute).name;
-                keyOfAttribute(attribute) == former.type.text()) {
-                add("retract", from, attribute, wire(fact.value));
+        for (const Id attribute : attributesOfKey(former.type.text())) {
+            for (const Fact& fact : refsBetween(from, attribute, to)) {
+                add("retract", from, m_view.ids().get(attribute).name, wire(fact.value));
                 m_retracted.insert(fact.id);
             }
         }
@@ -140,7 +220,7 @@ private:
         if (edge.content.begin() != ContentView::end() || m_vectorOwners.contains(edge.id) || isEntityEdge(edge.id))
             return false;
         const std::string attribute = attributeFor(KeyUse::Ref, edge.type.text());
-        const Id known = m_view.ids().idOf(attribute);
+        const Id known = m_view.find(attribute);
         const Declaration& declaration = declared(attribute);
         const bool isSingle = known && !declaration.isMany();
         const Uuid derived = idOfRef(edge.from, hashBytes(attribute), edge.to);
@@ -149,8 +229,8 @@ private:
             return false;
         if (const Id from = known ? existing(Kind::Node, edge.from) : 0) {
             const Id to = existing(Kind::Node, edge.to);
-            for (const Fact& fact : isSingle ? m_view.facts("e=?2 AND a=?3", from, known)
-                                             : m_view.facts("e=?2 AND a=?3 AND v=?4 AND t=0", from, known, to)) {
+            for (const Fact& fact :
+                 isSingle ? m_view.facts("e=?2 AND a=?3", from, known) : refsBetween(from, known, to)) {
                 if (!m_retracted.contains(fact.id) || fact.value == Atom::ref(to))
                     return false;
             }
@@ -160,7 +240,7 @@ private:
         declareOnce(attribute, {{"fgraph/type", "ref"}, {"fgraph/many", true}});
         add("assert", subject(Kind::Node, edge.from), attribute, Json::object({{"ref", subject(Kind::Node, edge.to)}}));
         if (derived != edge.id)
-            m_groups.back().edgeIds = packing::bytesOf(std::array{derived, edge.id});
+            m_events.noteEdgeId(derived, edge.id);
         return true;
     }
 
@@ -191,8 +271,8 @@ private:
         if (!labels.empty())
             want(own::labels, Atom::json(std::move(labels)));
         for (const auto& [key, value] : change.content) {
-            const bool isShape = key.text() == systemName(sys::Shape) && value.kind() == ValueKind::Text &&
-                                 m_view.ids().idOf(value.text());
+            const bool isShape =
+                key.text() == systemName(sys::Shape) && value.kind() == ValueKind::Text && m_view.find(value.text());
             const std::string attribute = isShape ? std::string(key.text()) : attributeOfProperty(key);
             const Declaration& declaration = declared(attribute);
             const bool isSpread =
@@ -280,8 +360,8 @@ private:
     /// A node that only refs or vectors spoke of would vanish with them.
     void keepBareNodes()
     {
-        m_groups.emplace_back();
         for (const Uuid& id : m_formerEnds) {
+            m_events.startGroup();
             const ElementRef node = m_before.find(Kind::Node, id);
             if (!m_nodesChanged.contains(id) && m_before.isLive(node) &&
                 !m_view.select("id", "e=?2 AND t NOT IN (0,7) AND a>64", existing(Kind::Node, id)).next())
@@ -292,7 +372,10 @@ private:
     const View& m_view;
     const std::vector<Change>& m_changes;
     const Snapshot& m_before;
-    std::vector<OperationGroup> m_groups;
+    EventWriter& m_events;
+    ProgressSpan m_progress;
+    size_t m_done = 0;
+    std::optional<std::multimap<std::string, Id, std::less<>>> m_escapedAttributes; // by key
     PerKind<absl::flat_hash_map<Uuid, Id, UuidHash>> m_entities;
     absl::flat_hash_set<Uuid, UuidHash> m_nodesChanged, m_vectorOwners, m_edgesChanged, m_refsTaken;
     std::set<Uuid> m_formerEnds;
@@ -306,41 +389,9 @@ private:
 std::optional<Uuid> writeChanges(Database& database, const ChangeSet& changes, const Snapshot& before, Name author,
                                  Name device, ProgressSpan progress)
 {
-    // An event spells out names where these operations have numbers, and lists what it creates besides.
-    constexpr size_t usualEventBytes = 2 << 20;
-    constexpr size_t largestEventBytes = 5 << 20;
-    constexpr size_t bytesForNames = 100;
-    std::vector<OperationGroup> groups = FactPlanner(View(database), changes, before).plan();
-    std::optional<Uuid> lastEvent;
-    OperationGroup event;
-    size_t bytes = 0;
-    const auto write = [&](bool isLast) {
-        Json facts = Json::object({{own::device, device.text()}});
-        if (!isLast)
-            facts.set(own::more, true);
-        if (!event.edgeIds.empty())
-            facts.set(own::edgeIds, Json::object({{"bytes", base64Text(event.edgeIds)}}));
-        TransactOptions options{.facts = std::move(facts)};
-        if (!author.isEmpty())
-            options.by = author.text();
-        lastEvent = transact(database, std::exchange(event, {}).operations, options).event;
-        bytes = 0;
-    };
-    for (OperationGroup& group : groups) {
-        if (bytes > usualEventBytes)
-            write(false);
-        for (Json& operation : group.operations) {
-            if (bytes > largestEventBytes)
-                write(false);
-            bytes += operation.canonical().size() + bytesForNames;
-            event.operations.push_back(std::move(operation));
-        }
-        event.edgeIds += group.edgeIds;
-        progress.report(size_t(&group - groups.data()), groups.size());
-    }
-    if (!event.operations.empty())
-        write(true);
-    return lastEvent;
+    EventWriter events(database, author, device);
+    FactPlanner(View(database), changes, before, events, progress).plan();
+    return events.finish();
 }
 
 } // namespace skein::fgraph

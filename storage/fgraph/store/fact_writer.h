@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/fgraph/database.h"
+#include "storage/fgraph/file/database.h"
 #include "storage/graph/change_set.h"
 #include "storage/graph/snapshot.h"
 

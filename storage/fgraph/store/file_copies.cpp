@@ -1,7 +1,7 @@
 #include "storage/fgraph/store/file_copies.h"
 
 #include "storage/device/app_data_upkeep.h"
-#include "storage/fgraph/recovery.h"
+#include "storage/fgraph/copies/snapshot.h"
 #include "storage/fgraph/store/shared_file.h"
 
 #include <QFileInfo>
@@ -42,7 +42,8 @@ Status createFile(const QString& path, const Device& device, const std::function
         if (fill)
             fill(database);
     }));
-    return replaceDatabase(files, scratch.filePath("new"), path, {});
+    SKEIN_TRY(replaceDatabase(files, scratch.filePath("new"), path, {}));
+    return {};
 }
 
 Status restoreToNewFile(const QString& snapshotPath, const QString& path, const Device& device, ProgressSpan progress)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "storage/device/device.h"
-#include "storage/fgraph/view.h"
+#include "storage/fgraph/file/view.h"
 
 namespace skein::fgraph {
 

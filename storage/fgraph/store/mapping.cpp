@@ -1,6 +1,6 @@
 #include "storage/fgraph/store/mapping.h"
 
-#include "storage/fgraph/digest.h"
+#include "storage/fgraph/values/digest.h"
 #include "storage/graph/timestamp.h"
 #include "storage/json/json_writer.h"
 #include "storage/json/line_parser.h"

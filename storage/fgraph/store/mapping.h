@@ -1,7 +1,7 @@
 #pragma once
 
-#include "storage/fgraph/format.h"
-#include "storage/fgraph/view.h"
+#include "storage/fgraph/file/format.h"
+#include "storage/fgraph/file/view.h"
 #include "storage/graph/snapshot.h"
 
 namespace skein::fgraph {

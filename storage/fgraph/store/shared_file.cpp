@@ -20,20 +20,45 @@ Status copyFile(const QString& from, const QString& to)
     return cause ? Status(fileError(from, cause)) : Status();
 }
 
+/// Of the file, and then of its log unless that is empty. None if the file is absent.
+Result<std::vector<sync::FileStatus>> statusesOf(FileSystem& files, const QString& path)
+{
+    SKEIN_LET(entries, files.list(parentOf(path)));
+    std::vector<sync::FileStatus> statuses;
+    const QString name = fileNameOf(path);
+    for (const sync::DirectoryEntry& entry : entries) {
+        if (entry.name == name || (entry.name == name + "-wal" && entry.status.size > 0 && !statuses.empty()))
+            statuses.push_back(entry.status);
+    }
+    return statuses;
+}
+
+std::string markFrom(const std::vector<sync::FileStatus>& statuses)
+{
+    std::string mark;
+    for (const sync::FileStatus& status : statuses) {
+        for (const qint64 number : {status.size, status.modified, status.changed, qint64(status.fileId)})
+            mark += std::to_string(number) + ' ';
+    }
+    return mark;
+}
+
+/// The file's mark if it is still the one that had these statuses before it was renamed, and else empty.
+std::string markAfterRenaming(FileSystem& files, const QString& path, std::vector<sync::FileStatus> before)
+{
+    const auto now = statusesOf(files, path);
+    if (!now || now->size() != 1 || before.size() != 1)
+        return {};
+    before[0].changed = now->front().changed;
+    return before == *now ? markFrom(*now) : std::string();
+}
+
 } // namespace
 
 Result<std::string> markOf(FileSystem& files, const QString& path)
 {
-    SKEIN_LET(entries, files.list(parentOf(path)));
-    std::string mark;
-    const QString name = fileNameOf(path);
-    for (const auto& [entryName, isDirectory, isCloudOnly, status] : entries) {
-        if (entryName == name || (entryName == name + "-wal" && status.size > 0 && !mark.empty())) {
-            for (const qint64 number : {status.size, status.modified, status.changed, qint64(status.fileId)})
-                mark += std::to_string(number) + ' ';
-        }
-    }
-    return mark;
+    SKEIN_LET(statuses, statusesOf(files, path));
+    return markFrom(statuses);
 }
 
 bool hasLog(FileSystem& files, const QString& path)
@@ -67,7 +92,8 @@ void removeDatabase(FileSystem& files, const QString& path)
         std::ignore = files.remove(path + suffix);
 }
 
-Status replaceDatabase(FileSystem& files, const QString& source, const QString& path, const std::string& expectedMark)
+Result<std::string> replaceDatabase(FileSystem& files, const QString& source, const QString& path,
+                                    const std::string& expectedMark, const std::function<Status()>& approve)
 {
     const auto checkFree = [&]() -> Status {
         SKEIN_LET(mark, markOf(files, path));
@@ -89,11 +115,16 @@ Status replaceDatabase(FileSystem& files, const QString& source, const QString& 
         std::filesystem::permissions(staged.toStdU16String(), old.permissions() | std::filesystem::perms::owner_write,
                                      absent);
     done = done ? syncFile(staged) : done;
+    done = done && approve ? approve() : done;
+    const auto placed = statusesOf(files, staged);
     done = done ? checkFree() : done;
     done = done ? files.rename(staged, path, !expectedMark.empty()) : done;
     if (!done)
         std::ignore = files.remove(staged);
-    return done ? files.syncDirectory(parentOf(path)) : done;
+    SKEIN_TRY(std::move(done));
+    const std::string mark = placed ? markAfterRenaming(files, path, *placed) : std::string();
+    SKEIN_TRY(files.syncDirectory(parentOf(path)));
+    return mark;
 }
 
 Status withDatabase(const QString& path, Access access, const QString& shownPath,

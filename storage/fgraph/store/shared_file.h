@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/fgraph/database.h"
+#include "storage/fgraph/file/database.h"
 #include "storage/io/file_system.h"
 
 namespace skein::fgraph {
@@ -15,7 +15,9 @@ Status copyDatabase(FileSystem& files, const QString& from, const QString& to, b
 Status syncFile(const QString& path);
 void removeDatabase(FileSystem& files, const QString& path);
 /// Puts `source` in the file's place, unless that has another mark, has a log, or is open in another program.
-Status replaceDatabase(FileSystem& files, const QString& source, const QString& path, const std::string& expectedMark);
+/// `approve` has the last word once the bytes are there. Gives the new mark, unless someone has written since.
+Result<std::string> replaceDatabase(FileSystem& files, const QString& source, const QString& path,
+                                    const std::string& expectedMark, const std::function<Status()>& approve = {});
 
 /// Runs `work` on a database. A failure names `shownPath`.
 Status withDatabase(const QString& path, Access access, const QString& shownPath,

@@ -1,10 +1,11 @@
 #include "storage/fgraph/store/working_copy.h"
 
-#include "storage/fgraph/recovery.h"
+#include "storage/fgraph/copies/backup.h"
 #include "storage/fgraph/store/event_merge.h"
 #include "storage/io/native_file.h"
 #include "storage/wording.h"
 #include "sync/file_names.h"
+#include <future>
 
 namespace skein::fgraph {
 
@@ -17,12 +18,32 @@ Uuid uuidIn(const Json& value)
     return Uuid::parse(value.text()).value_or(Uuid());
 }
 
-Status checkPages(const QString& path, Access access, const QString& shownPath)
+/// SQLite writes to damaged pages without complaint, and the edit may then be missing.
+bool hasSoundPages(Database& database)
 {
-    return withDatabase(path, access, shownPath, [](Database& database) {
-        if (database.sql().number("SELECT quick_check<>'ok' FROM pragma_quick_check"))
-            fail(Fault::Format, "");
+    try {
+        return database.sql().number("SELECT quick_check<>'ok' FROM pragma_quick_check") == 0;
+    } catch (const Failure& failure) {
+        if (failure.fault() != Fault::Format)
+            throw;
+        return false;
+    }
+}
+
+bool hasSoundPages(const QString& path, Access access)
+{
+    bool isSound = false;
+    const Status opened = withDatabase(path, access, path, [&](Database& database) {
+        database.sql().useSmallCache();
+        isSound = hasSoundPages(database);
     });
+    return opened && isSound;
+}
+
+QString damagedPagesMessage()
+{
+    return QObject::tr(
+        "Some of the file's pages are damaged, so your edits have not been written to it. Run the doctor.");
 }
 
 bool isLocalCopy(const sync::DirectoryEntry& entry)
@@ -91,6 +112,17 @@ Status WorkingCopy::makeDurable(Session& session)
     return save(session);
 }
 
+Status WorkingCopy::write(const Session& session, const std::function<void(Database&)>& work)
+{
+    return withDatabase(session.path, Access::Write, m_shared, [&](Database& database) {
+        // A copy is checked as it is published.
+        if (session.state.isInPlace && !m_wasCheckedInPlace && !hasSoundPages(database))
+            fail(Fault::Io, damagedPagesMessage().toStdString());
+        m_wasCheckedInPlace = session.state.isInPlace;
+        work(database);
+    });
+}
+
 Access WorkingCopy::readAccess(const Session& session) const
 {
     // An ordinary reader would leave -wal and -shm files beside a file that has none.
@@ -149,7 +181,7 @@ Status WorkingCopy::followFile(const std::string& mark, std::vector<Rival>& riva
     if (auto bare = logIsInDoubt ? fetch(name, mark, false) : Error(); bare) {
         const Session withoutLog{{}, {}, bare->copy};
         const bool isSound = fetched && compare(*fetched, withoutLog) && fetched->ours == 0 &&
-                             checkPages(fetched->copy, Access::Immutable, m_shared);
+                             hasSoundPages(fetched->copy, Access::Immutable);
         if (!isSound && fetched)
             rivals.push_back({name + "-wal", fetched->copy, mark});
         if (!isSound)
@@ -254,20 +286,24 @@ Status WorkingCopy::publish()
         removeDatabase(m_files, staged);
         SKEIN_TRY(withDatabase(session.path, Access::Read, m_shared, [&](Database& database) {
             Connection target(staged, Access::Write);
+            // Only the copy of this that goes beside the shared file has to survive a power cut.
+            target.runScript("PRAGMA synchronous=OFF");
+            database.sql().useSmallCache();
             database.sql().copyTo(target);
         }));
     }
-    // SQLite writes to damaged pages without complaint, and the edit may then be missing.
-    Status replaced = checkPages(staged, Access::Immutable, m_shared)
-                          ? replaceDatabase(m_files, staged, m_shared, outgoing.baseMark)
-                          : Error{ErrorCode::Io,
-                                  QObject::tr("Some of the file's pages are damaged, so your edits have not been "
-                                              "written to it. Run the doctor."),
-                                  m_shared};
+    auto isSound = std::async(std::launch::async, [&] { return hasSoundPages(staged, Access::Immutable); });
+    const auto mark = replaceDatabase(m_files, staged, m_shared, outgoing.baseMark, [&] {
+        return isSound.get() ? Status() : Error{ErrorCode::Io, damagedPagesMessage(), m_shared};
+    });
+    if (isSound.valid())
+        isSound.wait();
     removeDatabase(m_files, staged);
-    SKEIN_TRY(std::move(replaced));
-    // Its mark is left unknown: someone may have written since, and the next look settles that by events.
+    SKEIN_TRY(mark);
     SKEIN_LET(session, open());
+    // If someone has written since, the next look settles that by events.
+    if (!mark->empty())
+        session.state.baseMark = *mark;
     session.state.publishedEvent = outgoing.lastOwnEvent;
     session.state.publishedRewrites = outgoing.rewrites;
     return save(session);
@@ -311,7 +347,7 @@ Status WorkingCopy::mergeOne(Session& session, const Rival& rival)
     bool mustSwap = false;
     ++session.state.rewrites;
     SKEIN_TRY(save(session));
-    SKEIN_TRY(withDatabase(session.path, Access::Write, m_shared, [&](Database& ours) {
+    SKEIN_TRY(write(session, [&](Database& ours) {
         Database theirs(rival.copy, {Access::Immutable});
         mustSwap = hasUnportableEvents(theirs, ours);
         if (!mustSwap)
@@ -420,7 +456,7 @@ Status WorkingCopy::recover(bool distrustsCopy)
     State& state = session.state;
     for (const auto& entry : entries) {
         const QString path = m_directory + u'/' + entry.name;
-        if (distrustsCopy || !state.local.isEmpty() || !isLocalCopy(entry) || !checkPages(path, Access::Read, path))
+        if (distrustsCopy || !state.local.isEmpty() || !isLocalCopy(entry) || !hasSoundPages(path, Access::Read))
             continue;
         // As if all of it were unpublished: the next look compares its events with the file's.
         if (withDatabase(path, Access::Read, path,

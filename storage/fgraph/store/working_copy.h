@@ -49,6 +49,8 @@ public:
     /// Syncs the copy, which the first write has to.
     Status makeDurable(Session& session);
     Access readAccess(const Session& session) const;
+    /// Runs `work` on the database, open for writing. In place, the first call checks the file's pages.
+    Status write(const Session& session, const std::function<void(Database&)>& work);
 
     /// Takes in the shared file if that loses nothing, and otherwise lists it among the rivals.
     Result<std::vector<Rival>> follow();
@@ -84,6 +86,7 @@ private:
     FileSystem& m_files;
     QString m_shared;
     QString m_directory;
+    bool m_wasCheckedInPlace = false; // guarded by the session
 };
 
 } // namespace skein::fgraph
