@@ -6,10 +6,36 @@
 #include "model/new_store.h"
 #include "storage/device/app_data_upkeep.h"
 #include "storage/graph/graph_builder.h"
+#include "storage/parallel.h"
 #include "storage/rivals.h"
 #include "storage/wording.h"
 
 namespace skein {
+
+namespace {
+
+/// The live elements whose change passes `test`, in order. Tested side by side.
+template <class Test>
+std::vector<ElementRef> elementsWhere(const Snapshot& graph, std::span<const Kind> kinds, const Test& test)
+{
+    constexpr size_t sliceSize = 8192;
+    std::vector<ElementRef> found;
+    for (const Kind kind : kinds) {
+        std::vector<std::vector<ElementRef>> slices(sliceCount(graph.indexLimit(kind), sliceSize));
+        parallelSlices(graph.indexLimit(kind), sliceSize, [&](size_t begin, size_t end) {
+            graph.forEachLive(kind, begin, end, [&](const Version& version) {
+                const ElementRef element{kind, version.element};
+                if ((kind != Kind::Vector || graph.ownerOf(element)) && test(graph.change(element)))
+                    slices[begin / sliceSize].push_back(element);
+            });
+        });
+        for (const std::vector<ElementRef>& slice : slices)
+            found.insert(found.end(), slice.begin(), slice.end());
+    }
+    return found;
+}
+
+} // namespace
 
 ChangeSet presentElements(const Snapshot& graph)
 {
@@ -78,32 +104,30 @@ void Conversion::leaveOutRefused()
                                                                    : toQString(graph.id(owner)))) +
                             u' ' + refusal;
     };
-    for (const Kind kind : allKinds) {
-        graph.forEachLive(kind, [&](const Version& version) {
-            const ElementRef element{kind, version.element};
-            Change change = graph.change(element);
-            const QString refusal = m_format->refusalOf(change);
-            if (refusal.isEmpty() || speaksOfThePast(change) || (kind == Kind::Vector && !graph.ownerOf(element)))
-                return;
-            const ContentView whole = std::exchange(change.content, {});
-            if (kind == Kind::Vector || !m_format->refusalOf(change).isEmpty()) {
-                note(element,
-                     kind == Kind::Vector ? QObject::tr("A vector of %1.") : QObject::tr("%1, with its edges."),
-                     refusal);
-                cuts.add(change.asDeletion());
-                return;
+    const auto isRefused = [this](const Change& change) {
+        return !m_format->refusalOf(change).isEmpty() && !speaksOfThePast(change);
+    };
+    for (const ElementRef element : elementsWhere(graph, allKinds, isRefused)) {
+        Change change = graph.change(element);
+        const QString refusal = m_format->refusalOf(change);
+        const ContentView whole = std::exchange(change.content, {});
+        if (element.kind == Kind::Vector || !m_format->refusalOf(change).isEmpty()) {
+            note(element,
+                 element.kind == Kind::Vector ? QObject::tr("A vector of %1.") : QObject::tr("%1, with its edges."),
+                 refusal);
+            cuts.add(change.asDeletion());
+            continue;
+        }
+        Content kept(whole);
+        for (const auto& [key, value] : whole) {
+            const std::string alone = Content().set(key, value).packed();
+            change.content = ContentView(alone);
+            if (const QString cause = m_format->refusalOf(change); !cause.isEmpty()) {
+                note(element, QObject::tr("A value of %1:"), inQuotes(key.text()) + ". " + cause);
+                kept.remove(key);
             }
-            Content kept(whole);
-            for (const auto& [key, value] : whole) {
-                const std::string alone = Content().set(key, value).packed();
-                change.content = ContentView(alone);
-                if (const QString cause = m_format->refusalOf(change); !cause.isEmpty()) {
-                    note(element, QObject::tr("A value of %1:"), inQuotes(key.text()) + ". " + cause);
-                    kept.remove(key);
-                }
-            }
-            cuts.add(change, kept);
-        });
+        }
+        cuts.add(change, kept);
     }
     if (count > mostListed)
         m_losses << QObject::tr("Another %1 like these.").arg(groupedNumber(count - mostListed));
@@ -130,23 +154,17 @@ Status Conversion::verify(const QString& path, const Device& device) const
         copy = store.snapshot();
         return Status();
     }));
-    std::optional<ElementRef> changed;
-    for (const Kind kind : graphKinds) {
-        m_graph->forEachLive(kind, [&](const Version& version) {
-            const ElementRef element{kind, version.element};
-            const Change change = m_graph->change(element);
-            const ElementRef twin = copy->find(kind, change.id);
-            if ((kind != Kind::Vector || m_graph->ownerOf(element)) &&
-                !(copy->isLive(twin) && copy->change(twin).isSameAs(change)))
-                changed = kind == Kind::Vector ? m_graph->ownerOf(element) : element;
-        });
-    }
-    if (!changed)
+    const std::vector<ElementRef> changed = elementsWhere(*m_graph, graphKinds, [&](const Change& change) {
+        const ElementRef twin = copy->find(change.kind, change.id);
+        return !copy->isLive(twin) || !copy->change(twin).isSameAs(change);
+    });
+    if (changed.empty())
         return {};
-    return Error{ErrorCode::Unsupported,
-                 QObject::tr("%1 would not come back unchanged from this format.")
-                     .arg(inQuotes(displayName(*m_graph, *changed))),
-                 path};
+    const ElementRef named = changed[0].kind == Kind::Vector ? m_graph->ownerOf(changed[0]) : changed[0];
+    return Error{
+        ErrorCode::Unsupported,
+        QObject::tr("%1 would not come back unchanged from this format.").arg(inQuotes(displayName(*m_graph, named))),
+        path};
 }
 
 Result<std::unique_ptr<Store>> Conversion::write(const QString& path, CreateOptions options, Name author,

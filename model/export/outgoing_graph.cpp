@@ -5,8 +5,10 @@
 #include "model/story/files/source_record.h"
 #include "model/views/view_style.h"
 #include "storage/exchange/graphs/conventions.h"
+#include "storage/exchange/pieces.h"
 #include "storage/exchange/story/passage.h"
 #include "storage/graph/graph_builder.h"
+#include "storage/pipeline.h"
 
 #include <charconv>
 
@@ -34,19 +36,8 @@ public:
     {
         const std::optional<Selection> part =
             m_excerpt.part ? std::optional(withEdgesAndEnds(m_graph, *m_excerpt.part)) : std::nullopt;
-        size_t done = 0;
-        for (const Kind kind : {Kind::Node, Kind::Edge}) {
-            m_ids[kind].resize(m_graph.indexLimit(kind));
-            m_builder.reserve(kind, part ? part->indices(kind).size() : m_graph.count(kind));
-            for (ElementRef element{kind, 0}; element.index < m_graph.indexLimit(kind); ++element.index) {
-                if (part ? part->contains(element) : m_graph.isLive(element))
-                    addElement(element);
-                if (++done % 4096 == 0) {
-                    SKEIN_TRY(m_progress.check());
-                    m_progress.report(done, size_t(m_graph.indexLimit(Kind::Node)) + m_graph.indexLimit(Kind::Edge));
-                }
-            }
-        }
+        SKEIN_TRY(addElements(Kind::Node, part, m_progress.part(0, 0.2)));
+        SKEIN_TRY(addElements(Kind::Edge, part, m_progress.part(0.2, 1)));
         addVectors();
         addGroups();
         addFileFields();
@@ -56,14 +47,44 @@ public:
         style.summed = {};
         if (style != ViewStyle())
             style.addTo(m_extras);
-        for (const Change& change : m_extras.changes())
-            add(change);
+        m_builder.addEach(m_extras.changes(), [this](const Change& change) { add(change); });
         SKEIN_TRY(m_progress.check());
         return m_builder.snapshot();
     }
 
 private:
+    struct Slice {
+        ChangeSet elements;
+        ChangeSet looks;
+        std::string scratch;
+    };
+
     void add(const Change& change) { m_builder.add({change, 0, 0, {}, {}}); }
+
+    Status addElements(Kind kind, const std::optional<Selection>& part, ProgressSpan progress)
+    {
+        const size_t limit = m_graph.indexLimit(kind);
+        const size_t perSlice = elementsPerPiece(m_graph, kind);
+        m_ids[kind].resize(limit);
+        m_builder.reserve(kind, part ? part->indices(kind).size() : m_graph.count(kind));
+        const auto prepare = [&](size_t number) {
+            Slice slice;
+            slice.elements.reserve(perSlice);
+            const size_t end = std::min(limit, (number + 1) * perSlice);
+            for (ElementRef element{kind, Index(number * perSlice)}; element.index < end; ++element.index) {
+                if (part ? part->contains(element) : m_graph.isLive(element))
+                    prepareElement(element, slice);
+            }
+            return slice;
+        };
+        return inOrder(sliceCount(limit, perSlice), prepare, [&](size_t number, const Slice& slice) {
+            m_builder.addEach(slice.elements.changes(), [this](const Change& change) { add(change); });
+            for (const Change& look : slice.looks.changes())
+                m_extras.add(look);
+            progress.report(number * perSlice, limit);
+            return progress.check();
+        });
+    }
 
     std::optional<Uuid> newIdOf(ElementRef element) const
     {
@@ -83,10 +104,11 @@ private:
         return nodeName(m_graph, element.index, scratch) == change.key;
     }
 
-    void addElement(ElementRef element)
+    /// Any thread, for different elements.
+    void prepareElement(ElementRef element, Slice& slice)
     {
         Change change = m_graph.change(element);
-        change.content = m_redaction.applyTo(change.content, m_scratch);
+        change.content = m_redaction.applyTo(change.content, slice.scratch);
         if (m_redaction.hidesId(m_graph, element) || (m_excerpt.isClean && !isIdVisible(element, change))) {
             change.id = Uuid::fromHash(packing::bytesOf(change.id), m_salt);
             change.key = {};
@@ -96,8 +118,7 @@ private:
             change.from = *m_ids[Kind::Node][m_graph.version(element).from];
             change.to = *m_ids[Kind::Node][m_graph.version(element).to];
         }
-        add(change);
-
+        slice.elements.add(change);
         Look look = m_looks.hasAny(element.kind) ? Look::from(m_looks[element]) : Look();
         const NodePlace place =
             element.kind == Kind::Node && m_excerpt.placement ? (*m_excerpt.placement)[element.index] : NodePlace();
@@ -108,7 +129,7 @@ private:
         if (m_excerpt.isClean)
             look.hints = {};
         if (!look.isEmpty())
-            addViewPart(m_extras, ViewPart::Look, change.id, look);
+            addViewPart(slice.looks, ViewPart::Look, change.id, look);
     }
 
     void addVectors()

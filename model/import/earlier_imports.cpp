@@ -59,19 +59,25 @@ public:
     std::vector<Batch> all;
 
 private:
+    using Key = std::tuple<std::string_view, std::string_view, Index>;
+
     Index note(const std::optional<Provenance>& found, Index origin, bool isLive)
     {
         const Provenance provenance = found.value_or(Provenance());
-        const auto [entry, isNew] =
-            m_positions.try_emplace(std::tuple(provenance.file, provenance.time, origin), Index(all.size()));
-        if (isNew)
-            all.push_back({provenance});
-        all[entry->second].hasLiveElement |= isLive;
-        return entry->second;
+        // Neighbours are nearly always of one batch.
+        if (const Key key(provenance.file, provenance.time, origin); all.empty() || key != m_recent.first) {
+            const auto [entry, isNew] = m_positions.try_emplace(key, Index(all.size()));
+            if (isNew)
+                all.push_back({provenance});
+            m_recent = *entry;
+        }
+        all[m_recent.second].hasLiveElement |= isLive;
+        return m_recent.second;
     }
 
     const Snapshot& m_graph;
-    absl::flat_hash_map<std::tuple<std::string_view, std::string_view, Index>, Index> m_positions;
+    absl::flat_hash_map<Key, Index> m_positions;
+    std::pair<Key, Index> m_recent;
 };
 
 /// Edge lists imported before sources were recorded left edges of one type, with ids made from a hash.

@@ -226,7 +226,8 @@ private:
                 isUnrecorded ? signatureHalf(signatures(first.from, first.to, first.type, first.content))
                              : first.id.high);
             if (equal == m_equalRows.end()) {
-                unpaired.push_back(edge);
+                if (isUnrecorded)
+                    unpaired.push_back(edge);
                 continue;
             }
             Index& row = nextRow.try_emplace(equal->first, equal->second.first).first->second;
@@ -235,7 +236,7 @@ private:
             if (row != noIndex)
                 pairs.emplace_back(std::exchange(row, m_nextEqualRow[row]), edge);
         }
-        if (isUnrecorded && !unpaired.empty())
+        if (!unpaired.empty())
             pairOlderReadings(unpaired, pairs);
         return pairs;
     }

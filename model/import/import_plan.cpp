@@ -10,6 +10,13 @@ namespace skein {
 
 namespace {
 
+SnapshotPtr snapshotWith(GraphBuilder& builder, std::span<const Change> changes)
+{
+    Stamp stamp = builder.nextStamp(systemTime(), {});
+    builder.addEach(changes, [&](const Change& change) { builder.add({change, stamp.time, stamp.counter++, {}, {}}); });
+    return builder.snapshot();
+}
+
 /// What the files of one import share while they are planned in turn.
 struct ImportRun {
     SnapshotPtr original;
@@ -18,6 +25,18 @@ struct ImportRun {
     ImportPlan plan = {};
     std::vector<Uuid> nodesDropped = {}; // by updates, unless something still needs them
     absl::flat_hash_set<Uuid, UuidHash> nodesMentioned = {};
+    std::optional<GraphBuilder> builder = {};
+    size_t changesBuilt = 0;
+
+    /// As the changes so far would leave it.
+    SnapshotPtr graph()
+    {
+        if (plan.changes.isEmpty())
+            return original;
+        const std::span all(plan.changes.changes());
+        return snapshotWith(builder ? *builder : builder.emplace(original),
+                            all.subspan(std::exchange(changesBuilt, all.size())));
+    }
 
     bool isUpdate() const { return choices.overlap == ImportChoices::Overlap::Update; }
     void write(const Change& change, Mark mark)
@@ -310,7 +329,7 @@ private:
 
 void removeDroppedNodes(ImportRun& run)
 {
-    const SnapshotPtr after = withChanges(run.original, run.plan.changes);
+    const SnapshotPtr after = run.graph();
     for (const Uuid& id : run.nodesDropped) {
         const ElementRef node = after->find(Kind::Node, id);
         bool hasEdges = false;
@@ -345,7 +364,7 @@ Result<ImportPlan> ImportPlan::of(const Snapshot& graph, std::span<const Importe
     for (size_t at = 0; at < files.size(); ++at) {
         const ImportedGraph& file = files[at];
         // Each file meets the graph as those before it leave it.
-        const SnapshotPtr current = withChanges(run.original, run.plan.changes);
+        const SnapshotPtr current = run.graph();
 
         SKEIN_LET(warnings, FilePlanner(run, *current, file).plan(progressOfStep(progress, at, files.size())));
         for (const QString& warning : warnings)
@@ -368,10 +387,7 @@ SnapshotPtr withChanges(const SnapshotPtr& graph, const ChangeSet& changes)
     if (changes.isEmpty())
         return graph;
     GraphBuilder builder(graph);
-    Stamp stamp = builder.nextStamp(systemTime(), {});
-    for (const Change& change : changes.changes())
-        builder.add({change, stamp.time, stamp.counter++, {}, {}});
-    return builder.snapshot();
+    return snapshotWith(builder, changes.changes());
 }
 
 } // namespace skein

@@ -50,6 +50,12 @@ bool canBeReadAs(std::string_view cell, ValueView value)
 
 } // namespace
 
+std::string likenessKey(ValueView value)
+{
+    DigitBuffer buffer{};
+    return std::string(plainSpelling(value, buffer));
+}
+
 bool areAlike(ValueView a, ValueView b)
 {
     DigitBuffer first{};

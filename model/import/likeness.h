@@ -6,6 +6,8 @@ namespace skein {
 
 /// Whether two values say the same, whatever their kinds: 5, 5.00 and "5" do.
 bool areAlike(ValueView a, ValueView b);
+/// The same for all values that are alike.
+std::string likenessKey(ValueView value);
 
 /// A hash of all that an edge says, the same on any device and for values that are alike.
 class EdgeSignatures {

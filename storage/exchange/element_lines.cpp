@@ -1,33 +1,18 @@
 #include "storage/exchange/element_lines.h"
 
+#include "storage/exchange/pieces.h"
 #include "storage/json/json_writer.h"
 #include "storage/json/line_parser.h"
 #include "storage/json/plain_value.h"
-#include "storage/parallel.h"
 #include "storage/wording.h"
 
 namespace skein {
-namespace {
-
-void appendIdField(std::string& out, std::string_view opening, const Snapshot& graph, ElementRef element)
-{
-    out += opening;
-    if (element.kind == Kind::Vector || !graph.table(element.kind).key(element.index).empty()) {
-        json::appendString(out, graph.id(element));
-        return;
-    }
-    out += '"';
-    graph.uuid(element).appendTo(out);
-    out += '"';
-}
-
-} // namespace
 
 void appendElementLine(std::string& out, const Snapshot& graph, ElementRef element)
 {
     const Version& version = graph.version(element);
     out.append(R"({"kind":")").append(kindName(element.kind));
-    appendIdField(out, R"(","id":)", graph, element);
+    json::appendId(out += R"(","id":)", graph, element);
     if (element.kind == Kind::Vector) {
         out += R"(,"property":)";
         json::appendString(out, version.type().text());
@@ -42,8 +27,8 @@ void appendElementLine(std::string& out, const Snapshot& graph, ElementRef eleme
     } else if (element.kind == Kind::Edge) {
         out += R"(,"type":)";
         json::appendString(out, version.type().text());
-        appendIdField(out, R"(,"from":)", graph, {Kind::Node, version.from});
-        appendIdField(out, R"(,"to":)", graph, {Kind::Node, version.to});
+        json::appendId(out += R"(,"from":)", graph, {Kind::Node, version.from});
+        json::appendId(out += R"(,"to":)", graph, {Kind::Node, version.to});
     }
     out += R"(,"props":)";
     json::appendProperties(out, version.content());
@@ -117,7 +102,7 @@ Status addElementLine(LineParser& line, ChangeSet& changes)
 Status writeElementLines(const Snapshot& graph, std::span<const Kind> kinds,
                          const std::function<Status(std::string_view)>& write)
 {
-    constexpr size_t sliceSize = 4096;
+
     for (const Kind kind : kinds) {
         std::vector<std::pair<Uuid, Index>> order;
         order.reserve(graph.count(kind));
@@ -127,19 +112,11 @@ Status writeElementLines(const Snapshot& graph, std::span<const Kind> kinds,
                 order.emplace_back(graph.uuid(element), element.index);
         });
         std::sort(order.begin(), order.end());
-        std::vector<std::string> pieces(4 * workerCount());
-        for (size_t start = 0; start < order.size(); start += pieces.size() * sliceSize) {
-            const size_t count = std::min(pieces.size() * sliceSize, order.size() - start);
-            parallelSlices(count, sliceSize, [&](size_t begin, size_t end) {
-                std::string piece = std::move(pieces[begin / sliceSize]);
-                piece.clear();
-                for (size_t at = begin; at < end; ++at)
-                    appendElementLine(piece, graph, {kind, order[start + at].second});
-                pieces[begin / sliceSize] = std::move(piece);
-            });
-            for (size_t piece = 0; piece < sliceCount(count, sliceSize); ++piece)
-                SKEIN_TRY(write(pieces[piece]));
-        }
+        const auto spell = [&](size_t begin, size_t end, std::string& out) {
+            for (size_t at = begin; at < end; ++at)
+                appendElementLine(out, graph, {kind, order[at].second});
+        };
+        SKEIN_TRY(writeInPieces(order.size(), elementsPerPiece(graph, kind), spell, write));
     }
     return {};
 }

@@ -6,24 +6,44 @@
 
 namespace skein {
 
+namespace {
+
+/// From `start` on. One at the very end is left, since a line feed may follow.
+void endLinesAtLoneReturns(std::string& text, size_t start)
+{
+    for (size_t at = text.find('\r', start); at != std::string::npos && at + 1 < text.size();
+         at = text.find('\r', at + 1)) {
+        if (text[at + 1] != '\n')
+            text[at] = '\n';
+    }
+}
+
+} // namespace
+
 Result<size_t> InputFile::read(std::span<char> buffer)
 {
     SKEIN_TRY(m_progress.check());
-    if (!m_file.isOpen() && !m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
-        return Error{m_file.exists() ? ErrorCode::Io : ErrorCode::NotFound, m_file.errorString() + u'.',
-                     m_file.fileName()};
-    const auto size = size_t(m_file.size());
-    if (std::max(size, m_done) > limits::inputFileBytes) {
+    constexpr auto mode = QIODevice::ReadOnly | QIODevice::Unbuffered;
+    if (!m_file.isOpen() && !(m_path == u"-" ? m_file.open(stdin, mode) : m_file.open(mode)))
+        return Error{m_file.exists() ? ErrorCode::Io : ErrorCode::NotFound, m_file.errorString() + u'.', m_path};
+
+    if (std::max(size(), m_done) > limits::inputFileBytes) {
         return Error{ErrorCode::TooLarge,
                      QObject::tr("The file is larger than the limit of %1 GiB.").arg(limits::inputFileBytes >> 30),
-                     m_file.fileName()};
+                     m_path};
     }
     const qint64 count = m_file.read(buffer.data(), qint64(buffer.size()));
     if (count < 0)
-        return Error{ErrorCode::Io, m_file.errorString() + u'.', m_file.fileName()};
+        return Error{ErrorCode::Io, m_file.errorString() + u'.', m_path};
     m_done += size_t(count);
-    m_progress.report(m_done, size);
+    m_progress.report(m_done, size());
     return size_t(count);
+}
+
+Error lineTooLong(const QString& path, qint64 line)
+{
+    return {ErrorCode::TooLarge,
+            QObject::tr("The line is longer than the limit of %1 MiB.").arg(limits::lineBytes >> 20), path, line};
 }
 
 Status forEachLineOf(const QString& path, ProgressSpan progress,
@@ -34,6 +54,7 @@ Status forEachLineOf(const QString& path, ProgressSpan progress,
     std::optional<QStringDecoder> decoder;
     std::string pending;
     qint64 number = 0;
+    bool isEmpty = true;
     for (bool isFirst = true, isLast = false; !isLast; isFirst = false) {
         SKEIN_LET(count, file.read(buffer));
         isLast = count == 0;
@@ -43,10 +64,14 @@ Status forEachLineOf(const QString& path, ProgressSpan progress,
             piece = piece.sliced(3);
         else if (marked)
             decoder.emplace(*marked);
-        const size_t searched = pending.size();
-        pending += decoder ? QString(decoder->decode(piece)).toStdString() : std::string(piece.begin(), piece.end());
+        const size_t searched = std::max<size_t>(pending.size(), 1) - 1;
+        if (decoder)
+            pending += QString(decoder->decode(piece)).toStdString();
+        else
+            pending.append(piece.data(), size_t(piece.size()));
         if (isLast)
             pending += '\n';
+        endLinesAtLoneReturns(pending, searched);
         size_t start = 0;
         for (size_t end = pending.find('\n', searched); end != std::string::npos; end = pending.find('\n', start)) {
             const std::string_view line = std::string_view(pending).substr(start, end - start);
@@ -54,17 +79,15 @@ Status forEachLineOf(const QString& path, ProgressSpan progress,
             ++number;
             if (line.find_first_not_of(" \t\r") == std::string_view::npos)
                 continue;
+            isEmpty = false;
             if (const Status taken = visit(line, number); !taken)
                 return Error{taken.error().code, taken.error().message, path, number};
         }
         pending.erase(0, start);
-        if (pending.size() > limits::lineBytes) {
-            return Error{ErrorCode::TooLarge,
-                         QObject::tr("The line is longer than the limit of %1 MiB.").arg(limits::lineBytes >> 20), path,
-                         number + 1};
-        }
+        if (pending.size() > limits::lineBytes)
+            return lineTooLong(path, number + 1);
     }
-    return {};
+    return isEmpty ? Error{ErrorCode::BadInput, QObject::tr("The file is empty."), path} : Status();
 }
 
 } // namespace skein

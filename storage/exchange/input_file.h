@@ -9,21 +9,27 @@
 
 namespace skein {
 
-/// A file read from start to end in pieces, with progress and cancellation.
+/// A file read from start to end in pieces, with progress and cancellation. "-" is standard input.
 class InputFile {
 public:
-    InputFile(const QString& path, ProgressSpan progress) : m_file(path), m_progress(progress) {}
+    InputFile(const QString& path, ProgressSpan progress) : m_path(path), m_file(path), m_progress(progress) {}
 
     /// How much of `buffer` was filled; 0 at the end.
     Result<size_t> read(std::span<char> buffer);
+    /// Known after the first read, and 0 for a pipe.
+    size_t size() const { return size_t(m_file.size()); }
 
 private:
+    QString m_path;
     QFile m_file;
     ProgressSpan m_progress;
     size_t m_done = 0;
 };
 
-/// Hands over each line that is not blank, as UTF-8, with its number. An error without a place gets that line's.
+Error lineTooLong(const QString& path, qint64 line);
+
+/// Hands over each line that is not blank, as UTF-8, with its number, and fails if there is none.
+/// An error from `visit` is given that line as its place.
 Status forEachLineOf(const QString& path, ProgressSpan progress,
                      const std::function<Status(std::string_view, qint64)>& visit);
 

@@ -1,10 +1,10 @@
 #include "storage/exchange/text_file.h"
 
+#include "storage/exchange/input_file.h"
 #include "storage/json/line_parser.h"
 #include "storage/limits.h"
 #include "storage/wording.h"
 
-#include <QFile>
 #include <QStringDecoder>
 
 #include <QFileInfo>
@@ -15,38 +15,26 @@ namespace {
 
 Result<std::string> readBytes(const QString& path, std::optional<size_t> limit)
 {
-    QFile file(path);
-    if (!(path == u"-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
-        return Error{file.exists() ? ErrorCode::Io : ErrorCode::NotFound, file.errorString() + u'.', path};
-    const Error tooLarge{ErrorCode::TooLarge,
-                         QObject::tr("The file is larger than the limit of %1 GiB.").arg(limits::inputFileBytes >> 30),
-                         path};
-    if (size_t(file.size()) > limits::inputFileBytes)
-        return tooLarge;
+    InputFile file(path, {});
     constexpr size_t step = 256 << 10;
     std::string bytes;
-    // Room for all of a large file is taken only once it has shown that it has lines.
-    const size_t expected = limit.value_or(size_t(file.size())) + step;
-    bytes.reserve(std::min(expected, limits::lineBytes + 4 * step));
+    std::vector<char> piece(step);
     size_t lineStart = 0;
-    for (qint64 count = 1; count > 0 && bytes.size() < limit.value_or(SIZE_MAX);) {
+    while (bytes.size() < limit.value_or(SIZE_MAX)) {
+        SKEIN_LET(count, file.read(piece));
+        if (count == 0)
+            break;
         const size_t had = bytes.size();
-        if (had + step > bytes.capacity() && expected > bytes.capacity() && had - lineStart < had / 2)
-            bytes.reserve(expected);
-        bytes.resize(had + step);
-        count = file.read(bytes.data() + had, step);
-        if (count < 0)
-            return Error{ErrorCode::Io, file.errorString() + u'.', path};
-        bytes.resize(had + size_t(count));
-        if (bytes.size() > limits::inputFileBytes)
-            return tooLarge;
+        // Room for all of a large file is taken only once it has shown that it has lines.
+        const size_t expected = limit.value_or(file.size()) + step;
+        if (had + count > bytes.capacity() && expected > bytes.capacity())
+            bytes.reserve(lineStart > had / 2 ? expected
+                                              : std::max(had, std::min(expected, limits::lineBytes + 4 * step)));
+        bytes.append(piece.data(), count);
         if (const size_t end = std::string_view(bytes).substr(had).find_last_of("\r\n"); end != std::string_view::npos)
             lineStart = had + end + 1;
-        if (bytes.size() - lineStart > limits::lineBytes) {
-            return Error{ErrorCode::TooLarge,
-                         QObject::tr("The line is longer than the limit of %1 MiB.").arg(limits::lineBytes >> 20), path,
-                         std::count(bytes.begin(), bytes.end(), '\n') + 1};
-        }
+        if (bytes.size() - lineStart > limits::lineBytes)
+            return lineTooLong(path, std::count(bytes.begin(), bytes.end(), '\n') + 1);
     }
     return bytes;
 }
@@ -71,15 +59,15 @@ std::pair<std::string_view, qint64> firstForeignLine(std::string_view text)
 std::vector<EncodingChoice> choicesForLine(std::string_view line)
 {
     static constexpr std::array<std::pair<const char*, const char*>, 9> usual = {
-        {{"windows-1252", QT_TR_NOOP("Western European")},
-         {"windows-1250", QT_TR_NOOP("Central European")},
-         {"windows-1251", QT_TR_NOOP("Cyrillic")},
-         {"macintosh", QT_TR_NOOP("Western European, from a Mac")},
-         {"windows-1254", QT_TR_NOOP("Turkish")},
-         {"windows-1253", QT_TR_NOOP("Greek")},
-         {"windows-1256", QT_TR_NOOP("Arabic")},
-         {"Shift_JIS", QT_TR_NOOP("Japanese")},
-         {"GB18030", QT_TR_NOOP("Chinese")}}};
+        {{"windows-1252", QT_TRANSLATE_NOOP("QObject", "Western European")},
+         {"windows-1250", QT_TRANSLATE_NOOP("QObject", "Central European")},
+         {"windows-1251", QT_TRANSLATE_NOOP("QObject", "Cyrillic")},
+         {"macintosh", QT_TRANSLATE_NOOP("QObject", "Western European, from a Mac")},
+         {"windows-1254", QT_TRANSLATE_NOOP("QObject", "Turkish")},
+         {"windows-1253", QT_TRANSLATE_NOOP("QObject", "Greek")},
+         {"windows-1256", QT_TRANSLATE_NOOP("QObject", "Arabic")},
+         {"Shift_JIS", QT_TRANSLATE_NOOP("QObject", "Japanese")},
+         {"GB18030", QT_TRANSLATE_NOOP("QObject", "Chinese")}}};
     std::vector<EncodingChoice> choices;
     const auto* foreign = std::find_if(line.begin(), line.end(), [](char c) { return uint8_t(c) >= 0x80; });
     if (foreign == line.end() || line.find('\0') != std::string_view::npos)

@@ -1,16 +1,15 @@
 #include "storage/exchange/xml_reader.h"
 
+#include "storage/exchange/cell_spellings.h"
 #include "storage/exchange/input_file.h"
 #include "storage/graph/packing.h"
 #include "storage/limits.h"
+#include "storage/pipeline.h"
 #include "storage/wording.h"
 
+#include <QScopeGuard>
 #include <QStringDecoder>
-#include <condition_variable>
-#include <deque>
 #include <expat.h>
-#include <mutex>
-#include <thread>
 
 namespace skein {
 
@@ -19,6 +18,19 @@ namespace {
 std::string_view withoutXmlPrefix(std::string_view name)
 {
     return name.substr(name.find(':') + 1);
+}
+
+using OwnedXmlParser = std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)>;
+
+constexpr size_t xmlPieceBytes = 128 << 10;
+
+template <class Visit>
+void forEachXmlAttribute(const char** attributes, const Visit& visit)
+{
+    for (; *attributes; attributes += 2) {
+        if (const std::string_view key = attributes[0]; key != "xmlns" && !key.starts_with("xmlns:"))
+            visit(withoutXmlPrefix(key), std::string_view(attributes[1]));
+    }
 }
 
 QString xmlProblem(XML_Error code)
@@ -40,31 +52,124 @@ QString xmlProblem(XML_Error code)
 
 } // namespace
 
+/// The parser that goes through the file in order, and skips the pieces that others have parsed.
+struct XmlReader::Stream {
+    /// Whether a piece that comes now means what it would mean by itself.
+    bool canSkip() const { return isPlain && lastTagEnd == given; }
+    qint64 line() const { return qint64(XML_GetCurrentLineNumber(parser.get())) + skippedLines; }
+
+    OwnedXmlParser parser{XML_ParserCreate(nullptr), XML_ParserFree};
+    size_t given = 0;
+    size_t parsed = 0;
+    size_t lastTagEnd = SIZE_MAX; // counted only inside the root element
+    bool isPlain = true;          // UTF-8, without a document type that could supply attributes
+    qint64 skippedLines = 0;
+    qint64 tagLine = 1; // of the last start tag
+};
+
+struct XmlReader::Piece {
+    enum Event : char { Start, End, Text };
+
+    std::string bytes;
+    std::string events; // empty unless the bytes are whole elements
+    qint64 lineBreaks = 0;
+};
+
+/// Parses a piece by itself, inside a root element of its own.
+class XmlReader::Recorder {
+public:
+    static void record(Piece& piece)
+    {
+        Recorder recorder(piece.events);
+        XML_Parser parser = recorder.m_parser.get();
+        XML_SetUserData(parser, &recorder);
+        XML_SetElementHandler(parser, start, end);
+        XML_SetCharacterDataHandler(parser, text);
+        const auto takes = [parser](std::string_view part, bool isLast) {
+            return XML_Parse(parser, part.data(), int(part.size()), isLast) == XML_STATUS_OK;
+        };
+        if (!piece.bytes.ends_with('>') || !takes("<r>", false) || !takes(piece.bytes, false) || !takes("</r>", true))
+            piece.events.clear();
+        piece.lineBreaks = qint64(XML_GetCurrentLineNumber(parser)) - 1;
+    }
+
+private:
+    explicit Recorder(std::string& events) : m_events(events) {}
+
+    static void start(void* data, const char* name, const char** attributes)
+    {
+        auto& self = *static_cast<Recorder*>(data);
+        if (self.m_depth++ == 0)
+            return;
+        packing::putBytes(self.m_events += char(Piece::Start), withoutXmlPrefix(name));
+        packing::putNumber(self.m_events, XML_GetCurrentLineNumber(self.m_parser.get()) - 1);
+        forEachXmlAttribute(attributes, [&](std::string_view key, std::string_view value) {
+            packing::putBytes(self.m_events += char(true), key);
+            packing::putBytes(self.m_events, value);
+        });
+        self.m_events += char(false);
+    }
+
+    static void end(void* data, const char* name)
+    {
+        if (auto& self = *static_cast<Recorder*>(data); --self.m_depth > 0)
+            packing::putBytes(self.m_events += char(Piece::End), withoutXmlPrefix(name));
+    }
+
+    static void text(void* data, const char* text, int size)
+    {
+        packing::putBytes(static_cast<Recorder*>(data)->m_events += char(Piece::Text), {text, size_t(size)});
+    }
+
+    OwnedXmlParser m_parser{XML_ParserCreate(nullptr), XML_ParserFree};
+    std::string& m_events;
+    int m_depth = 0;
+};
+
 struct XmlReader::Callbacks {
     static XmlReader& readerOf(void* data) { return *static_cast<XmlReader*>(data); }
+
+    static void noteTag(XmlReader& reader)
+    {
+        XML_Parser parser = reader.m_stream->parser.get();
+        if (reader.m_depth > 0)
+            reader.m_stream->lastTagEnd = size_t(XML_GetCurrentByteIndex(parser) + XML_GetCurrentByteCount(parser));
+        else
+            reader.m_stream->lastTagEnd = SIZE_MAX;
+    }
 
     static void start(void* data, const char* name, const char** attributes)
     {
         XmlReader& reader = readerOf(data);
-        if (++reader.m_depth > limits::xmlDepth)
-            reader.fail(QObject::tr("Elements are nested more than %1 levels deep.").arg(limits::xmlDepth),
-                        ErrorCode::TooLarge);
-        if (reader.m_hasEnded)
+        reader.m_stream->tagLine = reader.m_stream->line();
+        if (!reader.enter())
             return;
-        reader.m_attributes.all.clear();
-        for (; *attributes; attributes += 2) {
-            if (const std::string_view key = attributes[0]; key != "xmlns" && !key.starts_with("xmlns:"))
-                reader.m_attributes.all.push_back({withoutXmlPrefix(key), attributes[1]});
-        }
+        noteTag(reader);
+        forEachXmlAttribute(attributes, [&](std::string_view key, std::string_view value) {
+            reader.m_attributes.all.push_back({key, value});
+        });
         reader.startElement(withoutXmlPrefix(name), reader.m_attributes);
     }
+
     static void end(void* data, const char* name)
     {
         XmlReader& reader = readerOf(data);
         if (!reader.m_hasEnded)
             reader.endElement(withoutXmlPrefix(name));
         --reader.m_depth;
+        noteTag(reader);
     }
+
+    static void declareXml(void* data, const char*, const char* encoding, int)
+    {
+        readerOf(data).m_stream->isPlain &= !encoding || asciiLower(encoding) == "utf-8";
+    }
+
+    static void declareType(void* data, const char*, const char*, const char*, int)
+    {
+        readerOf(data).m_stream->isPlain = false;
+    }
+
     static void text(void* data, const char* text, int size)
     {
         if (XmlReader& reader = readerOf(data); !reader.m_hasEnded)
@@ -72,6 +177,7 @@ struct XmlReader::Callbacks {
     }
     static void refuseEntity(void* data, const char* name, int)
     {
+        readerOf(data).m_stream->tagLine = readerOf(data).m_stream->line();
         readerOf(data).fail(QObject::tr("The file uses the XML entity %1. Entities are never expanded or fetched.")
                                 .arg(inQuotes(std::string_view(name))));
     }
@@ -93,158 +199,138 @@ struct XmlReader::Callbacks {
     }
 };
 
+/// Reads on, and cuts between two repeated elements if it can. The piece is empty at the end.
+Status XmlReader::readPiece(const ByteSource& source, std::string& rest, std::string& piece) const
+{
+    piece.swap(rest);
+    rest.clear();
+    const size_t had = piece.size();
+    piece.resize(had + xmlPieceBytes);
+    SKEIN_LET(count, source({piece.data() + had, xmlPieceBytes}));
+    piece.resize(had + count);
+    const auto isRepeated = [&](size_t at) {
+        return std::ranges::any_of(m_repeatedTags,
+                                   [&](std::string_view tag) { return piece.compare(at, tag.size(), tag) == 0; });
+    };
+    size_t next = m_repeatedTags.empty() ? std::string::npos : piece.rfind('<');
+    while (next != std::string::npos && next > had && !isRepeated(next))
+        next = piece.rfind('<', next - 1);
+    if (const size_t last = next == std::string::npos || next <= had ? std::string::npos : piece.rfind('>', next);
+        last != std::string::npos) {
+        rest.assign(piece, last + 1);
+        piece.resize(last + 1);
+    }
+    return {};
+}
+
+void XmlReader::parse(std::string_view bytes, bool isLast)
+{
+    Stream& stream = *m_stream;
+    XML_Parser parser = stream.parser.get();
+    const bool isTooLong = stream.given - stream.parsed > limits::lineBytes;
+    stream.given += bytes.size();
+    if (isTooLong || XML_Parse(parser, bytes.data(), int(bytes.size()), isLast) == XML_STATUS_ERROR) {
+        stream.tagLine = stream.line();
+        if (isTooLong)
+            fail(QObject::tr("One XML tag is longer than the limit of %1 MiB.").arg(limits::lineBytes >> 20),
+                 ErrorCode::TooLarge);
+        else
+            fail(stream.given == 0 ? QObject::tr("The file is empty.") : xmlProblem(XML_GetErrorCode(parser)));
+    }
+    stream.parsed = std::max(stream.parsed, size_t(std::max<XML_Index>(XML_GetCurrentByteIndex(parser), 0)));
+}
+
+void XmlReader::replay(const Piece& piece)
+{
+    const qint64 firstLine = m_stream->line();
+    const char* const end = piece.events.data() + piece.events.size();
+    for (const char* in = piece.events.data(); in != end && !m_hasEnded;) {
+        const char event = *in++;
+        const std::string_view text = packing::takeBytes(in);
+        if (event == Piece::Text) {
+            characters(text);
+        } else if (event == Piece::End) {
+            endElement(text);
+            --m_depth;
+        } else {
+            m_stream->tagLine = firstLine + qint64(packing::takeNumber(in));
+            if (!enter())
+                return;
+            while (*in++)
+                m_attributes.all.push_back({packing::takeBytes(in), packing::takeBytes(in)});
+            startElement(text, m_attributes);
+        }
+    }
+    m_stream->skippedLines += piece.lineBreaks;
+}
+
+/// False if the reading has ended.
+bool XmlReader::enter()
+{
+    if (++m_depth > limits::xmlDepth)
+        fail(QObject::tr("Elements are nested more than %1 levels deep.").arg(limits::xmlDepth), ErrorCode::TooLarge);
+    m_attributes.all.clear();
+    return !m_hasEnded;
+}
+
 Status XmlReader::read(const ByteSource& source, const QString& path)
 {
-    const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> owned(XML_ParserCreate(nullptr), XML_ParserFree);
-    XML_Parser parser = owned.get();
-    m_parser = parser;
+    Stream stream;
+    m_stream = &stream;
+    const auto forget = qScopeGuard([this] { m_stream = nullptr; });
     m_depth = 0;
     m_hasEnded = false;
     m_failure.reset();
+    XML_Parser parser = stream.parser.get();
     XML_SetUserData(parser, this);
     XML_SetElementHandler(parser, Callbacks::start, Callbacks::end);
     XML_SetCharacterDataHandler(parser, Callbacks::text);
+    XML_SetXmlDeclHandler(parser, Callbacks::declareXml);
+    XML_SetStartDoctypeDeclHandler(parser, Callbacks::declareType);
     XML_SetEntityDeclHandler(parser, Callbacks::declareEntity);
     XML_SetSkippedEntityHandler(parser, Callbacks::refuseEntity);
     XML_SetUnknownEncodingHandler(parser, Callbacks::describeEncoding, nullptr);
 
-    constexpr int pieceSize = 128 << 10;
-    size_t given = 0;
-    size_t parsed = 0;
-    for (bool isLast = false; !isLast && !m_hasEnded;) {
-        auto* buffer = static_cast<char*>(XML_GetBuffer(parser, pieceSize));
-        if (!buffer || given - parsed > limits::lineBytes) {
-            return Error{ErrorCode::TooLarge,
-                         QObject::tr("One XML tag is longer than the limit of %1 MiB.").arg(limits::lineBytes >> 20),
-                         path, line()};
-        }
-        SKEIN_LET(count, source({buffer, pieceSize}));
-        given += count;
-        isLast = count == 0;
-        if (XML_ParseBuffer(parser, int(count), isLast) == XML_STATUS_ERROR && !m_hasEnded)
-            return Error{ErrorCode::BadInput,
-                         given == 0 ? QObject::tr("The file is empty.") : xmlProblem(XML_GetErrorCode(parser)), path,
-                         line()};
-        // Asked here, since expat forgets its place when it hands out the next buffer.
-        parsed = std::max(parsed, size_t(std::max<XML_Index>(XML_GetCurrentByteIndex(parser), 0)));
+    // The rounds start small, for a reader that stops early.
+    std::vector<Piece> pieces(4 * pipelineDepth());
+    std::string rest;
+    for (size_t round = 1; !m_hasEnded; round = std::min(2 * round, pieces.size())) {
+        size_t count = 0;
+        for (; count < round && (count == 0 || !pieces[count - 1].bytes.empty()); ++count)
+            SKEIN_TRY(readPiece(source, rest, pieces[count].bytes));
+        const bool mayRecord = stream.isPlain && m_depth > 0 && !m_repeatedTags.empty();
+        pipeline(
+            count,
+            [&](size_t at, size_t) {
+                pieces[at].events.clear();
+                if (mayRecord)
+                    Recorder::record(pieces[at]);
+            },
+            [&](size_t at, size_t) {
+                const Piece& piece = pieces[at];
+                if (m_hasEnded)
+                    return;
+                if (!piece.events.empty() && stream.canSkip())
+                    replay(piece);
+                else
+                    parse(piece.bytes, piece.bytes.empty());
+                m_hasEnded |= piece.bytes.empty();
+            });
     }
     if (m_failure)
         return Error{m_failure->code, m_failure->message, path, m_failure->line};
     return {};
 }
 
-/// Packs what it parses into batches, for one other thread to take.
-class XmlReader::Recorder final : public XmlReader {
-public:
-    enum Event : char { Start, End, Text };
-
-    Status record(const QString& path, ProgressSpan progress)
-    {
-        InputFile file(path, progress);
-        Status outcome = read(
-            [&](std::span<char> buffer) {
-                handOver();
-                return file.read(buffer);
-            },
-            path);
-        handOver();
-        close();
-        return outcome;
-    }
-    /// Empty once all are taken.
-    std::string take()
-    {
-        std::unique_lock lock(m_mutex);
-        m_changed.wait(lock, [&] { return m_isClosed || !m_ready.empty(); });
-        std::string batch;
-        if (!m_ready.empty()) {
-            batch = std::move(m_ready.front());
-            m_ready.pop_front();
-        }
-        m_changed.notify_all();
-        return batch;
-    }
-    void close()
-    {
-        const std::lock_guard lock(m_mutex);
-        m_isClosed = true;
-        m_changed.notify_all();
-    }
-
-private:
-    void handOver()
-    {
-        constexpr size_t mostWaiting = 8;
-        std::unique_lock lock(m_mutex);
-        m_changed.wait(lock, [&] { return m_isClosed || m_ready.size() < mostWaiting; });
-        if (m_isClosed)
-            stop();
-        else if (!m_batch.empty())
-            m_batch.reserve(m_ready.emplace_back(std::exchange(m_batch, {})).size() * 5 / 4);
-        m_changed.notify_all();
-    }
-    void startElement(std::string_view name, const XmlAttributes& attributes) override
-    {
-        packing::putBytes(m_batch += char(Start), name);
-        packing::putNumber(m_batch, uint64_t(line()));
-        packing::putNumber(m_batch, attributes.all.size());
-        for (const XmlAttribute& attribute : attributes.all) {
-            packing::putBytes(m_batch, attribute.name);
-            packing::putBytes(m_batch, attribute.value);
-        }
-    }
-    void endElement(std::string_view name) override { packing::putBytes(m_batch += char(End), name); }
-    void characters(std::string_view text) override { packing::putBytes(m_batch += char(Text), text); }
-
-    std::string m_batch;
-    std::mutex m_mutex;
-    std::condition_variable m_changed;
-    std::deque<std::string> m_ready;
-    bool m_isClosed = false;
-};
-
-void XmlReader::replay(std::string_view events)
-{
-    for (const char* in = events.data(); in != events.data() + events.size() && !m_hasEnded;) {
-        const char event = *in++;
-        const std::string_view text = packing::takeBytes(in);
-        if (event == Recorder::Text) {
-            characters(text);
-        } else if (event == Recorder::End) {
-            endElement(text);
-            --m_depth;
-        } else {
-            m_replayedLine = qint64(packing::takeNumber(in));
-            m_attributes.all.resize(packing::takeNumber(in));
-            for (XmlAttribute& attribute : m_attributes.all)
-                attribute = {packing::takeBytes(in), packing::takeBytes(in)};
-            ++m_depth;
-            startElement(text, m_attributes);
-        }
-    }
-}
-
 Status XmlReader::readFile(const QString& path, ProgressSpan progress)
 {
-    m_parser = nullptr;
-    m_depth = 0;
-    m_hasEnded = false;
-    m_failure.reset();
-    Recorder recorder;
-    Status parsed;
-    std::thread parser([&] { parsed = recorder.record(path, progress); });
-    for (std::string events; !m_hasEnded && !(events = recorder.take()).empty();)
-        replay(events);
-    recorder.close();
-    parser.join();
-    if (m_failure)
-        return Error{m_failure->code, m_failure->message, path, m_failure->line};
-    return m_hasEnded ? Status() : parsed;
+    InputFile file(path, progress);
+    return read([&](std::span<char> buffer) { return file.read(buffer); }, path);
 }
 
 qint64 XmlReader::line() const
 {
-    return m_parser ? qint64(XML_GetCurrentLineNumber(static_cast<XML_Parser>(m_parser))) : m_replayedLine;
+    return m_stream->tagLine;
 }
 
 void XmlReader::fail(const QString& message, ErrorCode code)
@@ -256,8 +342,8 @@ void XmlReader::fail(const QString& message, ErrorCode code)
 
 void XmlReader::stop()
 {
-    if (!std::exchange(m_hasEnded, true) && m_parser)
-        XML_StopParser(static_cast<XML_Parser>(m_parser), XML_FALSE);
+    if (!std::exchange(m_hasEnded, true))
+        XML_StopParser(m_stream->parser.get(), XML_FALSE);
 }
 
 } // namespace skein

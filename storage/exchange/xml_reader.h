@@ -38,11 +38,14 @@ using ByteSource = std::function<Result<size_t>(std::span<char>)>;
 /// deeper than limits::xmlDepth.
 class XmlReader {
 public:
+    /// `repeatedTags` open the elements that make up the bulk of a file, as in "<row ". Runs of those are parsed side
+    /// by side. The subclass is called only on the reading thread, and in order.
+    explicit XmlReader(std::vector<std::string_view> repeatedTags = {}) : m_repeatedTags(std::move(repeatedTags)) {}
     virtual ~XmlReader() = default;
 
     /// `path` names the source in errors.
     Status read(const ByteSource& source, const QString& path);
-    /// Parses on another thread, ahead of this one, which is handed the parts.
+
     Status readFile(const QString& path, ProgressSpan progress);
 
 protected:
@@ -51,6 +54,7 @@ protected:
     /// UTF-8. One run of text may come in several pieces.
     virtual void characters(std::string_view text) = 0;
 
+    /// Of the last start tag.
     qint64 line() const;
     /// 1 in the start, text and end of the root element.
     int depth() const { return m_depth; }
@@ -62,11 +66,16 @@ protected:
 private:
     struct Callbacks;
     class Recorder;
+    struct Piece;
+    struct Stream;
 
-    void replay(std::string_view events);
+    Status readPiece(const ByteSource& source, std::string& rest, std::string& piece) const;
+    void parse(std::string_view bytes, bool isLast);
+    void replay(const Piece& piece);
+    bool enter();
 
-    void* m_parser = nullptr; // null while events are replayed
-    qint64 m_replayedLine = 0;
+    std::vector<std::string_view> m_repeatedTags;
+    Stream* m_stream = nullptr;
     XmlAttributes m_attributes;
     int m_depth = 0;
     bool m_hasEnded = false;

@@ -113,6 +113,7 @@ def declare_size(path, size):
     [
         (lambda path: path.write_bytes(path.read_bytes()[:900]), "damaged"),
         (lambda path: declare_size(path, 3 << 30), "limit of 2 GiB"),
+        (lambda path: path.write_bytes(b""), "is empty"),
         (lambda path: declare_size(path, 10), "is damaged"),
         (lambda path: replace_part(path, SHEET, " " * (20 << 20)), "200 times"),
         (lambda path: replace_part(path, SHEET, '<!DOCTYPE a [<!ENTITY e "x">]><a>&e;</a>'), "entity"),

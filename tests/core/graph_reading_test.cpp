@@ -15,6 +15,14 @@ class GraphReadingTest : public QObject {
         m_sandbox.write(name, text.replace('\'', '"'));
         return ReadGraph::of(m_sandbox.path(name));
     }
+    /// Enough for several of the pieces that are parsed side by side, one to a line.
+    static QByteArray manyNodes(char prefix)
+    {
+        QByteArray text;
+        for (int node = 0; node < 20'000; ++node)
+            text += "<node id='" + (prefix + QByteArray::number(node)) + "' label='Someone &amp; someone else'/>\r\n";
+        return text;
+    }
     static Look lookOf(const ReadGraph& file, const char* id) { return Look::of(*file.graph, Uuid::forId(id)); }
     /// "outer:a,b inner<outer:c"
     static QString groupsOf(const ReadGraph& file)
@@ -217,6 +225,10 @@ private slots:
         row("cut.ijson",
             "{\"id\":\"a\",\"schema\":\"Person\"}\n{\"id\":", "line 2: The line is not a valid JSON object");
         row("empty.canvas", "\n", "The file is empty");
+        row("empty.ijson", "", "The file is empty");
+        row("mac.ijson", "{\"id\":\"a\",\"schema\":\"Person\"}\r\r{", "line 3: The line is not a valid JSON object");
+        row("late.gexf", "<gexf>\n" + manyNodes('a') + "<node id='R&D'/>" + manyNodes('b'),
+            "line 20002: This is not valid XML");
         row("other.jsonl", "\n{\"a\":1}", "line 2: This is neither");
     }
     void badFilesNameLineAndCause()
@@ -229,6 +241,54 @@ private slots:
         QVERIFY(!result);
         QVERIFY2(result.error().text().contains(name + (error.startsWith("line") ? ", " : ": ") + error),
                  qPrintable(result.error().text()));
+    }
+
+    void longXmlMeansTheSameInPieces()
+    {
+        const ReadGraph file =
+            read("long.gexf", "<gexf><graph><nodes>\n" + manyNodes('a') + "<!--" + manyNodes('b') + "--><![CDATA[" +
+                                  manyNodes('c') + "]]><node id='parent'><nodes>" + manyNodes('d') +
+                                  "</nodes></node><node id='d10000'/>" + manyNodes('e') + "</nodes></graph></gexf>");
+        QCOMPARE(file.graph->count(Kind::Node), 60'001U);
+        QCOMPARE(described(*file.graph, Kind::Node, "e15000"), "{'name':'Someone & someone else'}");
+        QCOMPARE(NodeGroup::allOf(*file.graph).at(0).members.size(), 20'001U);
+        QCOMPARE(file.rejected, {"80002: The node on line 70002 has the id “d10000” already."});
+    }
+
+    void whatAPrologSaysHoldsInEveryPiece()
+    {
+        const QByteArray body =
+            "<gexf>" + manyNodes('a') + "<node id='z' label='\xc3\xa9'/>" + manyNodes('b') + "</gexf>";
+        const ReadGraph latin = read("latin.gexf", "<?xml version='1.0' encoding='ISO-8859-1'?>" + body);
+        QCOMPARE(described(*latin.graph, Kind::Node, "z"), "{'name':'Ã©'}");
+        const ReadGraph typed = read("typed.gexf", "<!DOCTYPE gexf [<!ATTLIST node mood CDATA 'calm'>]>" + body);
+        QCOMPARE(described(*typed.graph, Kind::Node, "z"), "{'name':'é','mood':'calm'}");
+    }
+
+    void anEntityInManyFragmentsHasEachValueOnce()
+    {
+        QByteArray text;
+        for (int line = 0; line < 40'000; ++line)
+            text += "{'id':'a','schema':'Person','properties':{'alias':['" + QByteArray::number(line / 2) + "']}}\r";
+        const ReadGraph file = read("fragments.ijson", text);
+        const ContentView content = file.graph->content(file.graph->find(Kind::Node, "a"));
+        QCOMPARE(content.find(Name("alias")).value_or(ValueView()).items().size(), 20'000U);
+    }
+
+    void eachCardOfAWideCanvasFindsItsGroup()
+    {
+        QString cards;
+        QStringList expected;
+        for (int at = 0; at < 100; ++at) {
+            const QString place = QString("'x':%1,'y':%2").arg(at % 10 * 100).arg(at / 10 * 100);
+            cards += QString("{'id':'g%1','type':'group','label':'G%1',%2,'width':90,'height':90},{'id':'c%1',%2,'"
+                             "width':9,'height':9},")
+                         .arg(at)
+                         .arg(place);
+            expected << QString("G%1:c%1").arg(at);
+        }
+        expected.sort();
+        QCOMPARE(groupsOf(read("wide.canvas", "{'nodes':[" + cards.chopped(1).toUtf8() + "]}")), expected.join(u' '));
     }
 
     void followTheMoneyTypedByHand()

@@ -166,9 +166,10 @@ std::optional<Value> AttributeType::readOrWarn(std::string_view text, GraphColle
     if (auto value = read(text); value || withoutOuterSpace(text).empty())
         return value;
     collector.warn(
-        QT_TR_NOOP("The value %2 on line %3 is not of its declared type. It was kept as text."),
-        QT_TR_NOOP("%1 values are not of their declared type, the first %2 on line %3. They were kept as text."), text,
-        line);
+        QT_TRANSLATE_NOOP("QObject", "The value %2 on line %3 is not of its declared type. It was kept as text."),
+        QT_TRANSLATE_NOOP("QObject",
+                          "%1 values are not of their declared type, the first %2 on line %3. They were kept as text."),
+        text, line);
     return Value::text(text);
 }
 

@@ -50,6 +50,64 @@ Error canvasSyntaxError(const std::string& text, const QString& path, const Erro
             1 + std::count(text.begin(), text.begin() + ptrdiff_t(offset), '\n')};
 }
 
+/// Finds the boxes that contain another, without looking at each.
+class BoxTree {
+public:
+    explicit BoxTree(const std::vector<CardBox>& boxes)
+    {
+        for (const CardBox& box : boxes)
+            m_entries.push_back({box, box, m_entries.size()});
+        if (!boxes.empty())
+            arrange(m_entries);
+    }
+
+    /// Their positions, in order.
+    std::vector<size_t> around(const CardBox& inner) const
+    {
+        std::vector<size_t> found;
+        collect(m_entries, inner, found);
+        std::ranges::sort(found);
+        return found;
+    }
+
+private:
+    /// The middle entry of a range splits it, and has the bounds of all of it.
+    struct Entry {
+        CardBox box;
+        CardBox bounds;
+        size_t position;
+    };
+
+    static void arrange(std::span<Entry> entries)
+    {
+        CardBox bounds = entries[0].box;
+        for (const Entry& entry : entries)
+            bounds = bounds.joinedWith(entry.box);
+        const size_t middle = entries.size() / 2;
+        const bool isWide = bounds.size().x > bounds.size().y;
+        std::ranges::nth_element(entries, entries.begin() + ptrdiff_t(middle), {},
+                                 [&](const Entry& entry) { return isWide ? entry.box.low.x : entry.box.low.y; });
+        entries[middle].bounds = bounds;
+        for (const std::span<Entry> half : {entries.first(middle), entries.subspan(middle + 1)}) {
+            if (!half.empty())
+                arrange(half);
+        }
+    }
+
+    static void collect(std::span<const Entry> entries, const CardBox& inner, std::vector<size_t>& found)
+    {
+        const size_t middle = entries.size() / 2;
+        if (entries.empty() || !entries[middle].bounds.contains(inner))
+            return;
+        if (entries[middle].box.contains(inner))
+            found.push_back(entries[middle].position);
+        collect(entries.first(middle), inner, found);
+        collect(entries.subspan(middle + 1), inner, found);
+    }
+
+    std::vector<Entry> m_entries;
+};
+
 class CanvasReader {
 public:
     explicit CanvasReader(const QString& path) : collector(path, "canvas", true) {}
@@ -107,19 +165,20 @@ public:
     {
         std::stable_sort(m_groups.begin(), m_groups.end(),
                          [](const auto& a, const auto& b) { return a.second.area() < b.second.area(); });
-        for (auto group = m_groups.begin(); group != m_groups.end(); ++group) {
+        std::vector<CardBox> boxes(m_groups.size());
+        std::ranges::transform(m_groups, boxes.begin(), [](const auto& group) { return group.second; });
+        const BoxTree tree(boxes);
+        for (size_t at = 0; at < boxes.size(); ++at) {
             SKEIN_TRY(progress.check());
-            const auto outer = std::find_if(group + 1, m_groups.end(),
-                                            [&](const auto& other) { return other.second.contains(group->second); });
-            if (outer != m_groups.end())
-                collector.group(group->first).parent = outer->first;
+            const std::vector<size_t> around = tree.around(boxes[at]);
+            if (const auto outer = std::ranges::upper_bound(around, at); outer != around.end())
+                collector.group(m_groups[at].first).parent = m_groups[*outer].first;
         }
         absl::flat_hash_map<size_t, Index> heldInside; // the last card that a group's inner groups held
         for (const auto& [node, card] : m_cards) {
             SKEIN_TRY(progress.check());
-            for (const auto& [position, box] : m_groups) {
-                if (!box.contains(card))
-                    continue;
+            for (const size_t around : tree.around(card)) {
+                const size_t position = m_groups[around].first;
                 GraphCollector::Group& group = collector.group(position);
                 if (heldInside.try_emplace(position, noIndex).first->second != node)
                     group.members.push_back(node);
@@ -175,8 +234,6 @@ Result<ImportedGraph> readJsonCanvas(const QString& path, ProgressSpan progress)
                          QObject::tr("The canvas is larger than the limit of %1 MiB.").arg(limits::canvasBytes >> 20)};
         return {};
     }));
-    if (text.empty())
-        return Error{ErrorCode::BadInput, QObject::tr("The file is empty."), path};
     JsonObjectReader parser;
     const auto document = parser.read(text);
     if (!document)

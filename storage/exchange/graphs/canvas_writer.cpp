@@ -12,10 +12,7 @@ namespace {
 
 class CanvasWriter {
 public:
-    explicit CanvasWriter(GraphOutput& out)
-        : m_out(out), m_text(out.text), m_graph(out.graph), m_diagram(out.graph, {180, 60}, 4)
-    {
-    }
+    explicit CanvasWriter(GraphOutput& out) : m_out(out), m_graph(out.graph), m_diagram(out.graph, {180, 60}, 4) {}
 
     void write()
     {
@@ -25,7 +22,7 @@ public:
         writeStacked(Kind::Edge);
         m_out << "\n\t]";
         for (const auto& [key, value] : fileFieldsOf(m_graph, "canvas"))
-            appendMember(m_text, key.text(), value);
+            appendMember(m_out.text, key.text(), value);
         m_out << "\n}\n";
     }
 
@@ -50,41 +47,41 @@ private:
             items.push_back({orderOf(m_diagram.lookOf({kind, version.element}), HUGE_VAL), nullptr, version.element});
         });
         std::stable_sort(items.begin(), items.end(), [](const Item& a, const Item& b) { return a.order < b.order; });
-        for (const Item& item : items) {
-            m_out << (&item == items.data() ? "\n\t\t{" : ",\n\t\t{");
-            if (item.group)
-                writeGroup(*item.group);
-            else if (kind == Kind::Node)
-                writeCard({kind, item.element});
-            else
-                writeEdge({kind, item.element});
-            m_out << "}";
-            if (!m_out.advance())
-                return;
-        }
+        m_out.inPieces(kind, items.size(), [&](GraphOutput& out, size_t begin, size_t end) {
+            for (size_t at = begin; at < end; ++at) {
+                out << (at == 0 ? "\n\t\t{" : ",\n\t\t{");
+                if (items[at].group)
+                    writeGroup(out, *items[at].group);
+                else if (kind == Kind::Node)
+                    writeCard(out, {kind, items[at].element});
+                else
+                    writeEdge(out, {kind, items[at].element});
+                out << "}";
+            }
+        });
     }
 
-    void writeBox(const std::optional<CardBox>& given)
+    static void writeBox(GraphOutput& out, const std::optional<CardBox>& given)
     {
         const CardBox box = given.value_or(CardBox{{}, {180, 60}});
         for (const auto& [key, value] :
              {std::pair("x", box.low.x), {"y", box.low.y}, {"width", box.size().x}, {"height", box.size().y}})
-            appendMember(m_text, key, Value::integer(std::llround(value)));
+            appendMember(out.text, key, Value::integer(std::llround(value)));
     }
 
     /// What the format has no place for goes under "skein".
-    void writeRest(const Look& look, ContentView content, Name written, bool isStandIn = false)
+    static void writeRest(GraphOutput& out, const Look& look, ContentView content, Name written, bool isStandIn = false)
     {
         if (const std::string_view spelt = valueIn(look.hints, canvasHintKey("color")).text();
             !spelt.empty() && cardColour(spelt) == look.colour)
-            appendMember(m_text, "color", spelt);
+            appendMember(out.text, "color", spelt);
         else if (look.colour)
-            appendMember(m_text, "color", colourText(*look.colour));
+            appendMember(out.text, "color", colourText(*look.colour));
         std::string clashing = "{";
         for (const auto& [key, value] : content) {
             const bool clashes = isCanvasField(key.text()) || (isStandIn && key.text() == "text");
             if (key != written && key != keys::directed())
-                appendMember(clashes ? clashing : m_text, key.text(), value);
+                appendMember(clashes ? clashing : out.text, key.text(), value);
         }
         std::string own;
         if (!content.firstLabel().isEmpty())
@@ -94,20 +91,20 @@ private:
         if (isStandIn)
             own += R"(,"stand_in":true)";
         if (!own.empty())
-            m_out << R"(,"skein":{)" << own.substr(1) << "}";
+            out << R"(,"skein":{)" << own.substr(1) << "}";
     }
 
-    void writeGroup(const Diagram::Group& group)
+    static void writeGroup(GraphOutput& out, const Diagram::Group& group)
     {
-        appendMember(m_text, "id", group.id);
-        appendMember(m_text, "type", "group");
+        appendMember(out.text, "id", group.id);
+        appendMember(out.text, "type", "group");
         if (!group.saved.name.empty())
-            appendMember(m_text, "label", group.saved.name);
-        writeBox(group.box);
-        writeRest(group.saved.look, ContentView(group.saved.fields.packed()), {});
+            appendMember(out.text, "label", group.saved.name);
+        writeBox(out, group.box);
+        writeRest(out, group.saved.look, ContentView(group.saved.fields.packed()), {});
     }
 
-    void writeCard(ElementRef node)
+    void writeCard(GraphOutput& out, ElementRef node) const
     {
         const ContentView content = m_graph.content(node);
         const Look look = m_diagram.lookOf(node);
@@ -115,45 +112,45 @@ private:
         if (type.empty() ||
             ((type == "file" || type == "link") && memberOf(content, cardContentField(type)).kind() != ValueKind::Text))
             type = "text";
-        appendMember(m_text, "id", m_graph.id(node));
-        appendMember(m_text, "type", type);
+        appendMember(out.text, "id", m_graph.id(node));
+        appendMember(out.text, "type", type);
         // A text card must show something, so a node without text shows its name, which is then no property.
         const ValueView shown = memberOf(content, cardContentField(type));
         const bool lacksText = type == "text" && shown.kind() != ValueKind::Text;
-        const std::string_view text = lacksText ? m_out.nameOf(node.index) : shown.text();
+        const std::string_view text = lacksText ? out.nameOf(node.index) : shown.text();
         if (lacksText)
-            appendMember(m_text, "text", text);
+            appendMember(out.text, "text", text);
         const std::string name = cardName(type, text);
         const bool isNameImplied =
             content.find(keys::name()) == Value::text(name).view() && !name.empty() &&
             (lacksText ? text == name && shown.kind() == ValueKind::Null : type != "text" || text != name);
-        writeBox(m_diagram.boxOf(look));
-        writeRest(look, content, isNameImplied ? keys::name() : Name(), lacksText && !isNameImplied);
+        writeBox(out, m_diagram.boxOf(look));
+        writeRest(out, look, content, isNameImplied ? keys::name() : Name(), lacksText && !isNameImplied);
     }
 
-    void writeEdge(ElementRef element)
+    void writeEdge(GraphOutput& out, ElementRef element) const
     {
         const Version& edge = m_graph.version(element);
         const Look look = m_diagram.lookOf(element);
-        appendMember(m_text, "id", m_graph.id(element));
-        appendMember(m_text, "fromNode", m_graph.id({Kind::Node, edge.from}));
-        appendMember(m_text, "toNode", m_graph.id({Kind::Node, edge.to}));
+        appendMember(out.text, "id", m_graph.id(element));
+        appendMember(out.text, "fromNode", m_graph.id({Kind::Node, edge.from}));
+        appendMember(out.text, "toNode", m_graph.id({Kind::Node, edge.to}));
         for (const std::string_view side : {"fromSide", "toSide"}) {
             if (const std::string_view text = look.isEmpty() ? "" : valueIn(look.hints, canvasHintKey(side)).text();
                 !text.empty())
-                appendMember(m_text, side, text);
+                appendMember(out.text, side, text);
         }
         if (edge.undirected && valueIn(look.hints, keys::bothArrows()).toBool())
-            appendMember(m_text, "fromEnd", "arrow");
+            appendMember(out.text, "fromEnd", "arrow");
         else if (edge.undirected)
-            appendMember(m_text, "toEnd", "none");
+            appendMember(out.text, "toEnd", "none");
         if (edge.type() != plainEdgeType())
-            appendMember(m_text, "label", edge.type().text());
-        writeRest(look, edge.content(), {});
+            appendMember(out.text, "label", edge.type().text());
+        writeRest(out, look, edge.content(), {});
     }
 
     GraphOutput& m_out;
-    std::string& m_text;
+
     const Snapshot& m_graph;
     Diagram m_diagram;
 };

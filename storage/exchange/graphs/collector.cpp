@@ -61,14 +61,6 @@ void GraphCollector::addEdge(const Edge& edge, Content& content, Look& look, qin
     }
     ++m_graph.rows;
     const auto position = Index(m_graph.edges.size());
-    std::string_view key = edge.key;
-    if (!key.empty() && m_edgeKeys.add(Uuid::fromHash(key, 0)) < m_keyedEdges.size()) {
-        warn(QT_TR_NOOP("The edge on line %3 repeats the id %2. It was kept under a new id."),
-             QT_TR_NOOP("%1 edges repeat an id, the first %2 on line %3. They were kept under new ids."), key, line);
-        key = {};
-    } else if (!key.empty()) {
-        m_keyedEdges.push_back(position);
-    }
     Index from = nodeFor(edge.from, line);
     Index to = nodeFor(edge.to, line);
     if (edge.arrowAtStart == edge.arrowAtEnd)
@@ -78,12 +70,38 @@ void GraphCollector::addEdge(const Edge& edge, Content& content, Look& look, qin
     else if (edge.arrowAtStart)
         std::swap(from, to);
     m_graph.edges.push_back({from, to, edge.type.isEmpty() ? plainEdgeType() : edge.type,
-                             ContentView(m_graph.bytes.keep(content.packed())), line, m_graph.bytes.keep(key)});
+                             ContentView(m_graph.bytes.keep(content.packed())), line, m_graph.bytes.keep(edge.key)});
     keepLook({Kind::Edge, position}, look);
+}
+
+/// Done for many edges at once, which lets the look-ups overlap.
+void GraphCollector::indexEdgeKeys()
+{
+    constexpr size_t batchSize = 32;
+    std::vector<Uuid> hashes;
+    while (m_indexedEdges < m_graph.edges.size()) {
+        hashes.clear();
+        for (size_t at = m_indexedEdges; at < std::min<size_t>(m_indexedEdges + batchSize, m_graph.edges.size()); ++at)
+            m_edgeKeys.prefetch(hashes.emplace_back(Uuid::fromHash(m_graph.edges[at].key, 0)));
+        for (const Uuid& hash : hashes) {
+            ImportedGraph::Edge& edge = m_graph.edges[m_indexedEdges];
+            if (!edge.key.empty() && m_edgeKeys.add(hash) < m_keyedEdges.size()) {
+                warn(QT_TRANSLATE_NOOP("QObject", "The edge on line %3 repeats the id %2. It was kept under a new id."),
+                     QT_TRANSLATE_NOOP("QObject",
+                                       "%1 edges repeat an id, the first %2 on line %3. They were kept under new ids."),
+                     edge.key, edge.line);
+                edge.key = {};
+            } else if (!edge.key.empty()) {
+                m_keyedEdges.push_back(m_indexedEdges);
+            }
+            ++m_indexedEdges;
+        }
+    }
 }
 
 void GraphCollector::addVector(std::string_view owner, Name property, ValueView vector, qint64 line)
 {
+    indexEdgeKeys();
     const Uuid hash = Uuid::fromHash(owner, 0);
     ElementRef element{Kind::Node, m_nodeKeys.find(hash)};
     if (const Index keyed = element ? noIndex : m_edgeKeys.find(hash); keyed != noIndex)
@@ -128,9 +146,10 @@ void GraphCollector::warn(const char* one, const char* many, std::string_view su
 
 void GraphCollector::warnOfUndeclared(std::string_view attribute, qint64 line)
 {
-    warn(QT_TR_NOOP("The attribute %2 on line %3 is not declared. It was kept as text."),
-         QT_TR_NOOP("%1 attributes are not declared, the first %2 on line %3. They were kept as text."), attribute,
-         line);
+    warn(QT_TRANSLATE_NOOP("QObject", "The attribute %2 on line %3 is not declared. It was kept as text."),
+         QT_TRANSLATE_NOOP("QObject",
+                           "%1 attributes are not declared, the first %2 on line %3. They were kept as text."),
+         attribute, line);
 }
 
 void GraphCollector::settleMissingNodes()
@@ -144,15 +163,20 @@ void GraphCollector::settleMissingNodes()
             continue;
         const auto found = groups.find(node.key);
         if (found == groups.end()) {
-            warn(QT_TR_NOOP("An edge on line %3 leads to %2, which the file does not describe. It became a bare node."),
-                 QT_TR_NOOP("Edges lead to %1 nodes that the file does not describe, the first %2 on line %3. They "
-                            "became bare nodes."),
+            warn(QT_TRANSLATE_NOOP(
+                     "QObject",
+                     "An edge on line %3 leads to %2, which the file does not describe. It became a bare node."),
+                 QT_TRANSLATE_NOOP(
+                     "QObject", "Edges lead to %1 nodes that the file does not describe, the first %2 on line %3. They "
+                                "became bare nodes."),
                  node.key, node.line);
             continue;
         }
         Group& target = *found->second;
-        warn(QT_TR_NOOP("An edge on line %3 ends at the group %2. A node in the group now stands for it."),
-             QT_TR_NOOP("Edges end at %1 groups, the first %2 on line %3. A node in each now stands for it."),
+        warn(QT_TRANSLATE_NOOP("QObject",
+                               "An edge on line %3 ends at the group %2. A node in the group now stands for it."),
+             QT_TRANSLATE_NOOP("QObject",
+                               "Edges end at %1 groups, the first %2 on line %3. A node in each now stands for it."),
              target.saved.name, node.line);
         node.content =
             ContentView(m_graph.bytes.keep(Content().set(keys::name(), Value::text(target.saved.name)).packed()));
@@ -184,6 +208,9 @@ void GraphCollector::spreadCrowdedPositions()
 
 ImportedGraph GraphCollector::finish()
 {
+    m_edgeKeys.reserve(
+        size_t(std::ranges::count_if(m_graph.edges, [](const auto& edge) { return !edge.key.empty(); })));
+    indexEdgeKeys();
     settleMissingNodes();
     spreadCrowdedPositions();
     for (const Warning& warning : m_warnings) {

@@ -72,6 +72,7 @@ private:
     };
 
     void keepLook(ElementRef owner, const Look& look);
+    void indexEdgeKeys();
     void settleMissingNodes();
     void spreadCrowdedPositions();
 
@@ -81,6 +82,7 @@ private:
     std::vector<bool> m_isDescribed;
     IdIndex m_edgeKeys;
     std::vector<Index> m_keyedEdges;
+    Index m_indexedEdges = 0;
     std::vector<Warning> m_warnings;
 };
 

@@ -17,6 +17,11 @@ struct CardBox {
     {
         return low.x <= other.low.x && low.y <= other.low.y && high.x >= other.high.x && high.y >= other.high.y;
     }
+    CardBox joinedWith(const CardBox& other) const
+    {
+        return {{std::min(low.x, other.low.x), std::min(low.y, other.low.y)},
+                {std::max(high.x, other.high.x), std::max(high.y, other.high.y)}};
+    }
     Spot size() const { return {high.x - low.x, high.y - low.y}; }
     double area() const { return size().x * size().y; }
 };

@@ -49,11 +49,8 @@ void Diagram::measureGroups()
     for (auto group = m_groups.rbegin(); group != m_groups.rend(); ++group) {
         std::optional<CardBox> content;
         const auto include = [&](const std::optional<CardBox>& box) {
-            if (!box)
-                return;
-            const CardBox before = content.value_or(*box);
-            content = {{std::min(before.low.x, box->low.x), std::min(before.low.y, box->low.y)},
-                       {std::max(before.high.x, box->high.x), std::max(before.high.y, box->high.y)}};
+            if (box)
+                content = content.value_or(*box).joinedWith(*box);
         };
         for (const Uuid& member : group->saved.members)
             include(boxOf(lookOf(m_graph.find(Kind::Node, member))));

@@ -50,33 +50,23 @@ public:
                             return m_out.advance();
                         },
                         [&] { m_out << "}\n"; }});
-        m_out.forEach(Kind::Edge, [&](const Version& edge) {
-            writeId({Kind::Node, edge.from});
-            m_out << (isUndirected ? " -- " : " -> ");
-            writeId({Kind::Node, edge.to});
-            m_out << (edge.undirected && !isUndirected ? " [ dir=none" : " [");
-            if (edge.type() != plainEdgeType())
-                appendDotString((m_out << " label=").text, edge.type().text(), true);
-            if (const auto colour = m_diagram.lookOf({Kind::Edge, edge.element}).colour)
-                m_out << " color=\"" << colourText(*colour) << "\"";
-            writeData(edge.content());
-        });
+        m_out.forEach(Kind::Edge, [&](GraphOutput& out, const Version& edge) { writeEdge(out, edge, isUndirected); });
         m_out << "}\n";
     }
 
 private:
     /// Ids that differ only in control characters must stay apart.
-    void writeId(ElementRef node)
+    void writeId(GraphOutput& out, ElementRef node) const
     {
         const std::string id = m_graph.id(node);
-        appendDotString(m_out.text, std::any_of(id.begin(), id.end(), [](uint8_t c) { return c < ' '; })
-                                        ? m_graph.uuid(node).toString()
-                                        : id);
+        appendDotString(out.text, std::any_of(id.begin(), id.end(), [](uint8_t c) { return c < ' '; })
+                                      ? m_graph.uuid(node).toString()
+                                      : id);
     }
 
     void writeNode(ElementRef node)
     {
-        writeId(node);
+        writeId(m_out, node);
         appendDotString((m_out << " [ label=").text, m_out.nameOf(node.index), true);
         const Look look = m_diagram.lookOf(node);
         if (const auto box = m_diagram.boxOf(look))
@@ -86,26 +76,38 @@ private:
             m_out << " style=filled fillcolor=\"" << colourText(*look.colour) << "\"";
         if (const std::string labels = spellLabels(m_graph.content(node)); !labels.empty())
             appendDotString((m_out << " labels=").text, labels);
-        writeData(m_graph.content(node));
+        writeData(m_out, m_graph.content(node));
+    }
+
+    void writeEdge(GraphOutput& out, const Version& edge, bool isUndirected) const
+    {
+        writeId(out, {Kind::Node, edge.from});
+        out << (isUndirected ? " -- " : " -> ");
+        writeId(out, {Kind::Node, edge.to});
+        out << (edge.undirected && !isUndirected ? " [ dir=none" : " [");
+        if (edge.type() != plainEdgeType())
+            appendDotString((out << " label=").text, edge.type().text(), true);
+        if (const auto colour = m_diagram.lookOf({Kind::Edge, edge.element}).colour)
+            out << " color=\"" << colourText(*colour) << "\"";
+        writeData(out, edge.content());
     }
 
     /// Under a prefix, since Graphviz would open a property called "image" and obey one called "shape".
-    void writeData(ContentView content)
+    static void writeData(GraphOutput& out, ContentView content)
     {
         for (const auto& [key, value] : content) {
             if (key == keys::directed())
                 continue;
-            appendDotString((m_out << " ").text,
+            appendDotString((out << " ").text,
                             std::string("data_").append(key == keys::weight() ? "weight" : key.text()));
-            appendDotString((m_out << "=").text, AttributeType().spell(value, m_scratch));
+            appendDotString((out << "=").text, AttributeType().spell(value, out.scratch));
         }
-        m_out << " ];\n";
+        out << " ];\n";
     }
 
     GraphOutput& m_out;
     const Snapshot& m_graph;
     Diagram m_diagram;
-    std::string m_scratch;
 };
 
 } // namespace

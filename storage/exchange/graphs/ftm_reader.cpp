@@ -4,6 +4,7 @@
 #include "storage/exchange/graphs/readers.h"
 #include "storage/exchange/input_file.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 namespace skein {
@@ -17,6 +18,24 @@ void setValues(Content& content, Name key, const std::vector<Value>& values)
     else
         content.set(key, values.size() == 1 ? values[0] : Value::ofItems(ValueKind::Several, values));
 }
+
+/// In the order in which they first came.
+class DistinctValues {
+public:
+    void add(Value value)
+    {
+        // Most properties have one value, and need no set.
+        if (m_values.size() == 1)
+            m_seen.emplace(m_values[0].view().packed());
+        if (m_values.empty() || m_seen.emplace(value.view().packed()).second)
+            m_values.push_back(std::move(value));
+    }
+    const std::vector<Value>& all() const { return m_values; }
+
+private:
+    std::vector<Value> m_values;
+    absl::flat_hash_set<std::string> m_seen;
+};
 
 /// References point forward too, and an entity may come in fragments, so all are gathered before any is drawn.
 class EntityReader {
@@ -35,18 +54,21 @@ public:
             return {};
         }
         const Index position = m_ids.add(Uuid::fromHash(id, 0));
-        if (position == m_entities.size()) {
+        const bool isNew = position == m_entities.size();
+        if (isNew) {
             m_entities.push_back({m_bytes.keep(id), Name(schema), {}, line});
         } else {
 
-            m_collector.warn(QT_TR_NOOP("Line %3 adds to the earlier entity %2, and was merged with it."),
-                             QT_TR_NOOP("%1 lines add to earlier entities, the first %2 on line %3. They were merged."),
-                             id, line);
+            m_collector.warn(
+                QT_TRANSLATE_NOOP("QObject", "Line %3 adds to the earlier entity %2, and was merged with it."),
+                QT_TRANSLATE_NOOP("QObject",
+                                  "%1 lines add to earlier entities, the first %2 on line %3. They were merged."),
+                id, line);
         }
         Entity& entity = m_entities[position];
         if (entity.schema.text() == "LegalEntity" || entity.schema.text() == "Thing")
             entity.schema = Name(schema);
-        Content content(entity.content);
+        Content content;
         for (const auto& [key, value] : object) {
             const std::string_view name = key.text();
             if (name == "properties")
@@ -58,12 +80,15 @@ public:
             if (name != "id" && name != "schema" && name != "properties")
                 content.set(Name(std::string(ftm::outerFieldPrefix).append(name)), value);
         }
-        entity.content = ContentView(m_bytes.keep(content.packed()));
+        (isNew ? entity.content : m_laterFragments[position].emplace_back()) =
+            ContentView(m_bytes.keep(content.packed()));
         return {};
     }
 
     Result<ImportedGraph> finish(ProgressSpan progress)
     {
+        for (const auto& [position, fragments] : m_laterFragments)
+            merge(m_entities[position], fragments);
         for (Entity& entity : m_entities)
             entity.drawnAs = edgeSchemaFor(entity);
         for (const Entity& entity : m_entities) {
@@ -98,30 +123,52 @@ private:
         if (auto value = ftm::typedValue(property, text))
             return std::move(*value);
         m_collector.warn(
-            QT_TR_NOOP("The value %2 on line %3 is not a clear date or amount. It was kept as text."),
-            QT_TR_NOOP("%1 values are not clear dates or amounts, the first %2 on line %3. They were kept as text."),
+            QT_TRANSLATE_NOOP("QObject", "The value %2 on line %3 is not a clear date or amount. It was kept as text."),
+            QT_TRANSLATE_NOOP(
+                "QObject",
+                "%1 values are not clear dates or amounts, the first %2 on line %3. They were kept as text."),
             text, line);
         return Value::text(text);
     }
 
     void addValues(Content& content, std::string_view property, ValueView given, qint64 line)
     {
-        const Name key(property);
-        const Value earlier = valueIn(content, key);
-        const auto known = ftm::valuesUnder(earlier);
-        std::vector<Value> values(known.begin(), known.end());
-        absl::flat_hash_set<std::string> seen;
-        for (const ValueView value : known)
-            seen.emplace(value.packed());
-        const auto items = ftm::valuesUnder(given);
-        for (const ValueView item : items) {
+        DistinctValues values;
+        for (const ValueView item : ftm::valuesUnder(given)) {
             // An entity written inside another stands for its id.
             const ValueView plain = item.member("schema") ? item.member("id").value_or(item) : item;
-            Value value = plain.kind() == ValueKind::Text ? typed(property, plain.text(), line) : Value(plain);
-            if (known.size() + items.size() == 1 || seen.emplace(value.view().packed()).second)
-                values.push_back(std::move(value));
+            values.add(plain.kind() == ValueKind::Text ? typed(property, plain.text(), line) : Value(plain));
         }
-        setValues(content, key, values);
+        setValues(content, Name(property), values.all());
+    }
+
+    /// Properties gather their values. Of the fields beside them, the last counts.
+    void merge(Entity& entity, std::span<const ContentView> later)
+    {
+        Content content;
+        absl::flat_hash_map<Name, DistinctValues> gathered;
+        const auto take = [&](ContentView fragment) {
+            if (fragment.find(ownKey()))
+                content.labels = fragment.labels();
+            for (const auto& [key, value] : fragment) {
+                content.set(key, value);
+                if (key.text().starts_with(ftm::outerFieldPrefix))
+                    continue;
+                for (const ValueView one : ftm::valuesUnder(value))
+                    gathered[key].add(one);
+            }
+        };
+        take(entity.content);
+        std::ranges::for_each(later, take);
+        for (const auto& [key, values] : gathered)
+            setValues(content, key, values.all());
+        entity.content = ContentView(m_bytes.keep(content.packed()));
+    }
+
+    static Name ownKey()
+    {
+        static const Name key(std::string(ftm::outerFieldPrefix) + "skein");
+        return key;
     }
 
     Index find(std::string_view id) const { return m_ids.find(Uuid::fromHash(id, 0)); }
@@ -143,18 +190,19 @@ private:
         if (!schema || (isOneId(schema->source) && isOneId(schema->target)))
             return schema;
         m_collector.warn(
-            QT_TR_NOOP("The link %2 on line %3 does not have exactly two ends, so it became a node."),
-            QT_TR_NOOP("%1 links do not have exactly two ends, the first %2 on line %3. They became nodes."), entity.id,
-            entity.line);
+            QT_TRANSLATE_NOOP("QObject", "The link %2 on line %3 does not have exactly two ends, so it became a node."),
+            QT_TRANSLATE_NOOP("QObject",
+                              "%1 links do not have exactly two ends, the first %2 on line %3. They became nodes."),
+            entity.id, entity.line);
         return nullptr;
     }
 
     void add(const Entity& entity)
     {
-        static const Name ownKey(std::string(ftm::outerFieldPrefix) + "skein");
-        const ValueView own = entity.content.find(ownKey).value_or(ValueView());
+
+        const ValueView own = entity.content.find(ownKey()).value_or(ValueView());
         Content content(entity.content);
-        content.remove(ownKey);
+        content.remove(ownKey());
         Look look;
         if (entity.isEdge()) {
             const auto [from, to] = endsOf(entity);
@@ -179,8 +227,10 @@ private:
         }
         if (ftm::nodeSchemaNamed(entity.schema.text()).empty() && !ftm::edgeSchemaNamed(entity.schema.text())) {
             m_collector.warn(
-                QT_TR_NOOP("The schema %2 on line %3 is not known, so its entity became a node."),
-                QT_TR_NOOP("%1 entities have a schema that is not known, the first %2 on line %3. They became nodes."),
+                QT_TRANSLATE_NOOP("QObject", "The schema %2 on line %3 is not known, so its entity became a node."),
+                QT_TRANSLATE_NOOP(
+                    "QObject",
+                    "%1 entities have a schema that is not known, the first %2 on line %3. They became nodes."),
                 entity.schema.text(), entity.line);
         }
         if (!own.member("labels"))
@@ -210,13 +260,19 @@ private:
                 }
                 if (other == noIndex && key.text() == "proof") {
                     m_collector.warn(
-                        QT_TR_NOOP("The source document %2, named on line %3, is missing from the file."),
-                        QT_TR_NOOP("%1 source documents are missing from the file, the first %2, named on line %3."),
+                        QT_TRANSLATE_NOOP("QObject",
+                                          "The source document %2, named on line %3, is missing from the file."),
+                        QT_TRANSLATE_NOOP(
+                            "QObject",
+                            "%1 source documents are missing from the file, the first %2, named on line %3."),
                         target.text(), entity.line);
                 } else if (other == noIndex) {
                     m_collector.warn(
-                        QT_TR_NOOP("Line %3 refers to %2, which is not in the file. The reference was kept as text."),
-                        QT_TR_NOOP(
+                        QT_TRANSLATE_NOOP(
+                            "QObject",
+                            "Line %3 refers to %2, which is not in the file. The reference was kept as text."),
+                        QT_TRANSLATE_NOOP(
+                            "QObject",
                             "%1 references lead out of the file, the first to %2 on line %3. They were kept as text."),
                         target.text(), entity.line);
                 }
@@ -230,6 +286,7 @@ private:
     Arena m_bytes;
     IdIndex m_ids;
     std::vector<Entity> m_entities;
+    std::map<Index, std::vector<ContentView>> m_laterFragments;
     size_t m_lineCount = 0;
 };
 

@@ -15,20 +15,15 @@ class EntityWriter {
 public:
     explicit EntityWriter(GraphOutput& out) : m_out(out), m_graph(out.graph) {}
 
-    void write()
+    void write(Kind kind, const Version& version)
     {
-        m_out.forEach(Kind::Node, [&](const Version& node) { writeNode(node); });
-        m_out.forEach(Kind::Edge, [&](const Version& edge) {
-            if (!isOnlyAReference(edge))
-                writeEdge(edge);
-        });
-        if (m_unknownNodes > 0) {
-            m_out.warnings << counted(
-                m_unknownNodes,
-                QObject::tr("%1 node has no label that FollowTheMoney knows, and was written as a LegalEntity."),
-                QObject::tr("%1 nodes have no label that FollowTheMoney knows, and were written as LegalEntity."));
-        }
+        if (kind == Kind::Node)
+            writeNode(version);
+        else if (!isOnlyAReference(version))
+            writeEdge(version);
     }
+
+    size_t unknownNodes() const { return m_unknownNodes; }
 
 private:
     static bool isOnlyAReference(const Version& edge)
@@ -63,7 +58,7 @@ private:
                 if (link && (name == link->source || name == link->target))
                     name = Name(std::string(name) + '_').text();
                 for (const ValueView one : ftm::valuesUnder(value))
-                    add(key == keys::weight() ? "weight" : name, AttributeType().spell(one, m_scratch));
+                    add(key == keys::weight() ? "weight" : name, AttributeType().spell(one, m_out.scratch));
             }
         }
         m_out << R"(,"properties":{)";
@@ -117,14 +112,26 @@ private:
     std::vector<std::pair<std::string_view, std::string>> m_properties; // each with its values in JSON
     std::map<uint32_t, const ftm::EdgeSchema*> m_schemata;
     size_t m_unknownNodes = 0;
-    std::string m_scratch;
 };
 
 } // namespace
 
 void writeFollowTheMoney(GraphOutput& out)
 {
-    EntityWriter(out).write();
+    std::atomic<size_t> unknownNodes = 0;
+    for (const Kind kind : {Kind::Node, Kind::Edge}) {
+        out.inPieces(kind, out.graph.indexLimit(kind), [&](GraphOutput& piece, size_t begin, size_t end) {
+            EntityWriter writer(piece);
+            out.graph.forEachLive(kind, begin, end, [&](const Version& version) { writer.write(kind, version); });
+            unknownNodes += writer.unknownNodes();
+        });
+    }
+    if (unknownNodes > 0) {
+        out.warnings << counted(
+            unknownNodes,
+            QObject::tr("%1 node has no label that FollowTheMoney knows, and was written as a LegalEntity."),
+            QObject::tr("%1 nodes have no label that FollowTheMoney knows, and were written as LegalEntity."));
+    }
 }
 
 } // namespace skein

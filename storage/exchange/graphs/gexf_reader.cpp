@@ -14,7 +14,7 @@ namespace {
 
 class GexfReader final : public XmlReader {
 public:
-    explicit GexfReader(const QString& path) : m_collector(path, "gexf", true) {}
+    explicit GexfReader(const QString& path) : XmlReader({"<node ", "<edge "}), m_collector(path, "gexf", true) {}
 
     ImportedGraph finish()
     {

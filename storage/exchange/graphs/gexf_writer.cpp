@@ -20,6 +20,7 @@ public:
     void write()
     {
         survey();
+        findGroupOfEachNode();
         m_out
             << R"(<?xml version="1.0" encoding="UTF-8"?>)"
                "\n"
@@ -39,9 +40,9 @@ public:
         for (const Kind kind : {Kind::Node, Kind::Edge})
             declare(kind, next);
         m_out << "<nodes>\n";
-        m_out.forEach(Kind::Node, [&](const Version& node) { writeNode(node); });
+        m_out.forEach(Kind::Node, [&](GraphOutput& out, const Version& node) { writeNode(out, node); });
         m_out << "</nodes>\n<edges>\n";
-        m_out.forEach(Kind::Edge, [&](const Version& edge) { writeEdge(edge); });
+        m_out.forEach(Kind::Edge, [&](GraphOutput& out, const Version& edge) { writeEdge(out, edge); });
         m_out << "</edges>\n</graph>\n</gexf>\n";
     }
 
@@ -102,7 +103,7 @@ private:
             const std::string_view name = key.text();
             if (!name.empty() && name != "timeformat" &&
                 std::all_of(name.begin(), name.end(), [](uint8_t c) { return std::isalpha(c) && c < 0x80; }))
-                (m_out << "<" << name << ">").xml(AttributeType().spell(value, m_scratch)) << "</" << name << ">";
+                (m_out << "<" << name << ">").xml(AttributeType().spell(value, m_out.scratch)) << "</" << name << ">";
         }
         m_out << "</meta>\n";
     }
@@ -135,73 +136,71 @@ private:
         }
     }
 
-    std::string_view groupOf(Index node)
+    void findGroupOfEachNode()
     {
-        if (m_groupOfNode.empty()) {
-            m_groupOfNode.resize(m_graph.indexLimit(Kind::Node));
-            for (const NodeGroup& group : m_groups) {
-                for (const Uuid& member : group.members) {
-                    if (const ElementRef element = m_graph.find(Kind::Node, member))
-                        m_groupOfNode[element.index] = group.name;
-                }
+        m_groupOfNode.resize(m_graph.indexLimit(Kind::Node));
+        for (const NodeGroup& group : m_groups) {
+            for (const Uuid& member : group.members) {
+                if (const ElementRef element = m_graph.find(Kind::Node, member))
+                    m_groupOfNode[element.index] = group.name;
             }
         }
-        return m_groupOfNode[node];
     }
 
-    void writeNode(const Version& node)
+    void writeNode(GraphOutput& out, const Version& node) const
     {
         const ElementRef element{Kind::Node, node.element};
-        (m_out << "<node").idAttribute("id", element).attribute("label", m_out.nameOf(node.element));
+        (out << "<node").idAttribute("id", element).attribute("label", out.nameOf(node.element));
         const Look look = Look::from(m_looks[element]);
-        writeRest(Kind::Node, node.content(),
-                  {{attributeIds::labels, spellLabels(node.content())}, {attributeIds::group, groupOf(node.element)}});
-        writeDrawing(look);
-        m_out << "</node>\n";
+        writeRest(
+            out, Kind::Node, node.content(),
+            {{attributeIds::labels, spellLabels(node.content())}, {attributeIds::group, m_groupOfNode[node.element]}});
+        writeDrawing(out, look);
+        out << "</node>\n";
     }
 
-    void writeEdge(const Version& edge)
+    void writeEdge(GraphOutput& out, const Version& edge) const
     {
         const ElementRef element{Kind::Edge, edge.element};
-        m_out.openEdgeTag(edge);
+        out.openEdgeTag(edge);
         const Look look = Look::from(m_looks[element]);
         if (edge.undirected && valueIn(look.hints, keys::bothArrows()).toBool())
-            m_out.attribute("type", "mutual");
+            out.attribute("type", "mutual");
         else if (edge.undirected && !m_isUndirected)
-            m_out.attribute("type", "undirected");
+            out.attribute("type", "undirected");
         if (edge.type() != plainEdgeType())
-            m_out.attribute("label", edge.type().text());
-        writeOutside(Kind::Edge, edge.content(), keys::weight(), "weight");
-        writeRest(Kind::Edge, edge.content(), {});
-        writeDrawing(look);
-        m_out << "</edge>\n";
+            out.attribute("label", edge.type().text());
+        writeOutside(out, Kind::Edge, edge.content(), keys::weight(), "weight");
+        writeRest(out, Kind::Edge, edge.content(), {});
+        writeDrawing(out, look);
+        out << "</edge>\n";
     }
 
     /// A property that has no column is an attribute of the tag.
-    void writeOutside(Kind kind, ContentView content, Name key, std::string_view name)
+    void writeOutside(GraphOutput& out, Kind kind, ContentView content, Name key, std::string_view name) const
     {
         if (const auto value = m_columns[kind].find(key) ? std::nullopt : content.find(key))
-            m_out.attribute(name, AttributeType().spell(*value, m_scratch));
+            out.attribute(name, AttributeType().spell(*value, out.scratch));
     }
 
-    void writeBounds(ValueView item)
+    static void writeBounds(GraphOutput& out, ValueView item)
     {
         const Spell spell = Spell::from(item);
         if (spell.start != Value())
-            m_out.attribute(spell.excludesStart ? "startopen" : "start", AttributeType().spell(spell.start, m_scratch));
+            out.attribute(spell.excludesStart ? "startopen" : "start", AttributeType().spell(spell.start, out.scratch));
         if (spell.end != Value())
-            m_out.attribute(spell.excludesEnd ? "endopen" : "end", AttributeType().spell(spell.end, m_scratch));
+            out.attribute(spell.excludesEnd ? "endopen" : "end", AttributeType().spell(spell.end, out.scratch));
     }
 
-    void writeRest(Kind kind, ContentView content,
-                   std::initializer_list<std::pair<std::string_view, std::string_view>> ownValues)
+    void writeRest(GraphOutput& out, Kind kind, ContentView content,
+                   std::initializer_list<std::pair<std::string_view, std::string_view>> ownValues) const
     {
-        writeOutside(kind, content, keys::start(), "start");
-        writeOutside(kind, content, keys::end(), "end");
-        m_out << ">";
+        writeOutside(out, kind, content, keys::start(), "start");
+        writeOutside(out, kind, content, keys::end(), "end");
+        out << ">";
         bool hasValues = false;
         const auto open = [&](std::string_view id, std::string_view text) -> GraphOutput& {
-            return (m_out << (std::exchange(hasValues, true) ? "<attvalue" : "<attvalues><attvalue"))
+            return (out << (std::exchange(hasValues, true) ? "<attvalue" : "<attvalues><attvalue"))
                 .attribute("for", id)
                 .attribute("value", text);
         };
@@ -215,28 +214,28 @@ private:
             if (areSpells(property)) {
                 spells = property.value;
             } else if (column && property.value.kind() != ValueKind::Timed) {
-                open(column->id, column->type.spell(property.value, m_scratch)) << "/>";
+                open(column->id, column->type.spell(property.value, out.scratch)) << "/>";
             } else if (column) {
                 for (const ValueView item : property.value.items()) {
-                    open(column->id, column->type.spell(item.member("value").value_or(item), m_scratch));
-                    writeBounds(item);
-                    m_out << "/>";
+                    open(column->id, column->type.spell(item.member("value").value_or(item), out.scratch));
+                    writeBounds(out, item);
+                    out << "/>";
                 }
             }
         }
-        m_out << (hasValues ? "</attvalues>" : "");
+        out << (hasValues ? "</attvalues>" : "");
         if (spells.text().empty())
             return;
-        m_out << "<spells>";
+        out << "<spells>";
         for (const ValueView item : spells.items()) {
-            m_out << "<spell";
-            writeBounds(item);
-            m_out << "/>";
+            out << "<spell";
+            writeBounds(out, item);
+            out << "/>";
         }
-        m_out << "</spells>";
+        out << "</spells>";
     }
 
-    void writeDrawing(const Look& look)
+    static void writeDrawing(GraphOutput& out, const Look& look)
     {
         if (look.isEmpty())
             return;
@@ -245,23 +244,23 @@ private:
         };
         const auto finish = [&](std::string_view element, std::string_view attribute) {
             if (const std::string_view text = hint(element, attribute); !text.empty())
-                m_out.attribute(attribute, text);
-            m_out << "/>";
+                out.attribute(attribute, text);
+            out << "/>";
         };
         if (const auto colour = look.colour) {
-            (m_out << "<viz:color")
+            (out << "<viz:color")
                 .attribute("r", *colour >> 16)
                 .attribute("g", *colour >> 8 & 0xff)
                 .attribute("b", *colour & 0xff);
             finish("color", "a");
         }
         if (look.centre) {
-            (m_out << "<viz:position").attribute("x", look.centre->x).attribute("y", -look.centre->y);
+            (out << "<viz:position").attribute("x", look.centre->x).attribute("y", -look.centre->y);
             finish("position", "z");
         }
         for (const std::string_view element : {"size", "thickness", "shape"}) {
             if (const std::string_view text = hint(element, "value"); !text.empty()) {
-                (m_out << "<viz:" << element).attribute("value", text);
+                (out << "<viz:" << element).attribute("value", text);
                 finish(element, "uri");
             }
         }
@@ -276,7 +275,6 @@ private:
     uint32_t m_timeKinds = 0;
     bool m_hasLabels = false;
     bool m_isUndirected;
-    std::string m_scratch;
 };
 
 } // namespace

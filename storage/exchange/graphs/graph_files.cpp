@@ -24,9 +24,7 @@ Result<ImportedGraph> readJsonLines(const QString& path, ProgressSpan progress)
         return Error{ErrorCode::BadInput,
                      QObject::tr("This is neither a FollowTheMoney entity nor the start of a graph-ted-db export.")};
     });
-    if (reader)
-        return reader(path, progress);
-    return peeked ? Error{ErrorCode::BadInput, QObject::tr("The file is empty."), path} : peeked.error();
+    return reader ? reader(path, progress) : peeked.error();
 }
 
 constexpr std::array<std::pair<const char*, GraphReader>, 8> graphReaders = {{

@@ -1,9 +1,11 @@
 #include "storage/exchange/graphs/graph_output.h"
 
+#include "storage/exchange/pieces.h"
 #include "storage/exchange/xml_text.h"
 #include "storage/wording.h"
 
 #include <charconv>
+#include <mutex>
 
 namespace skein {
 
@@ -62,6 +64,11 @@ void GraphOutput::openEdgeTag(const Version& edge)
         .idAttribute("target", {Kind::Node, edge.to});
 }
 
+size_t GraphOutput::elementCount() const
+{
+    return std::max<size_t>(graph.count(Kind::Node) + graph.count(Kind::Edge) + graph.count(Kind::Vector), 1);
+}
+
 void GraphOutput::flush()
 {
     if (m_status)
@@ -69,7 +76,7 @@ void GraphOutput::flush()
     if (m_status)
         m_status = m_sink(text);
     text.clear();
-    m_progress.report(m_done, graph.count(Kind::Node) + graph.count(Kind::Edge) + graph.count(Kind::Vector));
+    m_progress.report(m_done, elementCount());
 }
 
 bool GraphOutput::advance()
@@ -78,6 +85,31 @@ bool GraphOutput::advance()
     if (text.size() > 256 << 10)
         flush();
     return bool(m_status);
+}
+
+void GraphOutput::inPieces(Kind kind, size_t count, const std::function<void(GraphOutput&, size_t, size_t)>& write)
+{
+    flush();
+    if (!m_status)
+        return;
+    std::mutex mutex;
+    size_t firstAlteredAt = m_altered.empty() ? SIZE_MAX : 0;
+    const auto spell = [&](size_t begin, size_t end, std::string& out) {
+        GraphOutput piece(graph, {}, m_namer, {}, {});
+        piece.text.swap(out);
+        write(piece, begin, end);
+        piece.text.swap(out);
+        if (piece.m_altered.empty())
+            return;
+        const std::lock_guard lock(mutex);
+        m_altered.merge(piece.m_altered);
+        if (begin < firstAlteredAt)
+            std::tie(firstAlteredAt, m_firstAltered) = std::tie(begin, piece.m_firstAltered);
+    };
+    const double start = double(m_done) / double(elementCount());
+    m_done += graph.count(kind);
+    m_status = writeInPieces(count, elementsPerPiece(graph, kind), spell, m_sink,
+                             m_progress.part(start, double(m_done) / double(elementCount())));
 }
 
 Status GraphOutput::finish()

@@ -36,18 +36,19 @@ public:
     /// Starts `<edge` with its id and ends, as GEXF and GraphML both spell them.
     void openEdgeTag(const Version& edge);
 
-    /// Call after each element: hands on what has gathered and reports progress. False once writing has failed.
+    /// For what is written outside inPieces(): call after each element, to hand on what has gathered and report
+    /// progress. False once writing has failed.
     bool advance();
-    /// Calls `write` for each live element, until writing fails.
+    /// Calls `write` side by side for ranges below `count`, each with an output of its own, and joins those in order.
+    /// They are to hold all elements of that kind.
+    void inPieces(Kind kind, size_t count, const std::function<void(GraphOutput&, size_t begin, size_t end)>& write);
+    /// The same, with `write(output, version)` for each live element.
     template <class Write>
     void forEach(Kind kind, const Write& write)
     {
-        for (Index index = 0; index < graph.indexLimit(kind) && m_status; ++index) {
-            if (graph.isLive({kind, index})) {
-                write(graph.version({kind, index}));
-                advance();
-            }
-        }
+        inPieces(kind, graph.indexLimit(kind), [&](GraphOutput& piece, size_t begin, size_t end) {
+            graph.forEachLive(kind, begin, end, [&](const Version& version) { write(piece, version); });
+        });
     }
     Status finish();
 
@@ -58,10 +59,12 @@ public:
     const Snapshot& graph;
     const std::string title;
     std::string text;
+    std::string scratch; // for AttributeType::spell()
     QStringList warnings;
 
 private:
     void flush();
+    size_t elementCount() const;
 
     NodeNamer m_namer;
     ByteSink m_sink;

@@ -13,7 +13,7 @@ namespace {
 
 class GraphMlReader final : public XmlReader {
 public:
-    explicit GraphMlReader(const QString& path) : m_collector(path, "graphml", true) {}
+    explicit GraphMlReader(const QString& path) : XmlReader({"<node ", "<edge "}), m_collector(path, "graphml", true) {}
 
     ImportedGraph finish() { return m_collector.finish(); }
 

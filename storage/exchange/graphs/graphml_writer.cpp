@@ -24,7 +24,7 @@ public:
                "\n";
         declareKeys();
         openGraph();
-        writeData(Kind::Property, fileFieldsOf(m_graph, "graphml"));
+        writeData(m_out, Kind::Property, fileFieldsOf(m_graph, "graphml"));
 
         m_diagram.walk({[&](const Diagram::Group& group) { openGroup(group); },
                         [&](Index node) {
@@ -32,7 +32,7 @@ public:
                             return m_out.advance();
                         },
                         [&] { m_out << "</graph></node>\n"; }});
-        m_out.forEach(Kind::Edge, [&](const Version& edge) { writeEdge(edge); });
+        m_out.forEach(Kind::Edge, [&](GraphOutput& out, const Version& edge) { writeEdge(out, edge); });
         m_out << "</graph>\n</graphml>\n";
     }
 
@@ -89,29 +89,29 @@ private:
         (m_out << "<graph").attribute("edgedefault", m_isUndirected ? "undirected" : "directed") << ">\n";
     }
 
-    GraphOutput& openData(std::string_view id) { return m_out << "<data key=\"" << id << "\">"; }
+    static GraphOutput& openData(GraphOutput& out, std::string_view id) { return out << "<data key=\"" << id << "\">"; }
 
-    void writeData(Kind kind, ContentView content)
+    void writeData(GraphOutput& out, Kind kind, ContentView content) const
     {
         for (const auto& [key, value] : content) {
             if (const AttributeColumns::Column* column = m_columns[kind].find(key))
-                openData(column->id).xml(column->type.spell(value, m_scratch)) << "</data>";
+                openData(out, column->id).xml(column->type.spell(value, out.scratch)) << "</data>";
             else if (key == keys::weight())
-                openData(attributeIds::weight).xml(AttributeType().spell(value, m_scratch)) << "</data>";
+                openData(out, attributeIds::weight).xml(AttributeType().spell(value, out.scratch)) << "</data>";
         }
     }
 
     /// One of yEd's style elements, with these attributes unless the look has hints for them.
-    void writeStyle(std::string_view element, const Look& look,
-                    std::initializer_list<std::pair<std::string_view, std::string_view>> usual)
+    static void writeStyle(GraphOutput& out, std::string_view element, const Look& look,
+                           std::initializer_list<std::pair<std::string_view, std::string_view>> usual)
     {
-        m_out << "<y:" << element;
+        out << "<y:" << element;
         for (const auto& [attribute, text] : usual) {
             const bool isFixed = look.hints.properties.empty() || (text == "none" && element == "Arrows");
             const std::string_view hint = isFixed ? "" : valueIn(look.hints, hintKey("yed", element, attribute)).text();
-            m_out.attribute(attribute, hint.empty() ? text : hint);
+            out.attribute(attribute, hint.empty() ? text : hint);
         }
-        m_out << "/>";
+        out << "/>";
     }
 
     void writeShape(const std::optional<CardBox>& box, const Look& look, std::string_view usualShape)
@@ -125,15 +125,15 @@ private:
                 << "/>";
         if (const auto colour = look.colour)
             (m_out << "<y:Fill").attribute("color", colourText(*colour)) << "/>";
-        writeStyle("BorderStyle", look, {{"color", "#000000"}, {"type", "line"}, {"width", "1.0"}});
-        writeStyle("Shape", look, {{"type", usualShape}});
+        writeStyle(m_out, "BorderStyle", look, {{"color", "#000000"}, {"type", "line"}, {"width", "1.0"}});
+        writeStyle(m_out, "Shape", look, {{"type", usualShape}});
     }
 
     void openGroup(const Diagram::Group& group)
     {
         (m_out << "<node").attribute("id", group.id) << R"( yfiles.foldertype="group">)";
-        writeData(Kind::Node, ContentView(group.saved.fields.packed()));
-        openData(attributeIds::drawing) << R"(<y:ProxyAutoBoundsNode><y:Realizers active="0"><y:GroupNode>)";
+        writeData(m_out, Kind::Node, ContentView(group.saved.fields.packed()));
+        openData(m_out, attributeIds::drawing) << R"(<y:ProxyAutoBoundsNode><y:Realizers active="0"><y:GroupNode>)";
         writeShape(group.box, group.saved.look, "roundrectangle");
         (m_out << R"(<y:NodeLabel modelName="internal" modelPosition="t">)").xml(group.saved.name)
             << R"(</y:NodeLabel><y:State closed="false"/></y:GroupNode></y:Realizers></y:ProxyAutoBoundsNode></data>)";
@@ -146,36 +146,36 @@ private:
         const ContentView content = m_graph.content(element);
         (m_out << "<node").idAttribute("id", element) << ">";
         if (const std::string labels = spellLabels(content); !labels.empty())
-            openData(attributeIds::labels).xml(labels) << "</data>";
-        writeData(Kind::Node, content);
+            openData(m_out, attributeIds::labels).xml(labels) << "</data>";
+        writeData(m_out, Kind::Node, content);
         const Look look = m_diagram.lookOf(element);
-        openData(attributeIds::drawing) << "<y:ShapeNode>";
+        openData(m_out, attributeIds::drawing) << "<y:ShapeNode>";
         writeShape(m_diagram.boxOf(look), look, look.size ? "rectangle" : "ellipse");
         m_out << (look.size ? "<y:NodeLabel>" : R"(<y:NodeLabel modelName="sides" modelPosition="s">)");
         m_out.xml(m_out.nameOf(node)) << "</y:NodeLabel></y:ShapeNode></data></node>\n";
     }
 
-    void writeEdge(const Version& edge)
+    void writeEdge(GraphOutput& out, const Version& edge) const
     {
         const ElementRef element{Kind::Edge, edge.element};
-        m_out.openEdgeTag(edge);
-        m_out << (edge.undirected && !m_isUndirected ? R"( directed="false">)" : ">");
+        out.openEdgeTag(edge);
+        out << (edge.undirected && !m_isUndirected ? R"( directed="false">)" : ">");
         const bool hasType = edge.type() != plainEdgeType();
         if (hasType)
-            openData(attributeIds::type).xml(edge.type().text()) << "</data>";
-        writeData(Kind::Edge, edge.content());
+            openData(out, attributeIds::type).xml(edge.type().text()) << "</data>";
+        writeData(out, Kind::Edge, edge.content());
         const Look look = m_diagram.lookOf(element);
         const bool hasBoth = edge.undirected && valueIn(look.hints, keys::bothArrows()).toBool();
-        openData(edgeDrawingId) << "<y:PolyLineEdge>";
+        openData(out, edgeDrawingId) << "<y:PolyLineEdge>";
         if (!look.isEmpty())
-            writeStyle("LineStyle", look,
+            writeStyle(out, "LineStyle", look,
                        {{"color", colourText(look.colour.value_or(0))}, {"type", "line"}, {"width", "1.0"}});
         writeStyle(
-            "Arrows", look,
+            out, "Arrows", look,
             {{"source", hasBoth ? "standard" : "none"}, {"target", hasBoth || !edge.undirected ? "standard" : "none"}});
         if (hasType)
-            (m_out << "<y:EdgeLabel>").xml(edge.type().text()) << "</y:EdgeLabel>";
-        m_out << "</y:PolyLineEdge></data></edge>\n";
+            (out << "<y:EdgeLabel>").xml(edge.type().text()) << "</y:EdgeLabel>";
+        out << "</y:PolyLineEdge></data></edge>\n";
     }
 
     GraphOutput& m_out;
@@ -183,7 +183,6 @@ private:
     Diagram m_diagram;
     PerKind<AttributeColumns> m_columns; // those of the graph itself are under Kind::Property
     bool m_isUndirected;
-    std::string m_scratch;
 };
 
 } // namespace

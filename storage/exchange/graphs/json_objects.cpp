@@ -6,6 +6,18 @@
 
 namespace skein {
 
+namespace {
+
+std::string& withMemberKey(std::string& out, std::string_view key)
+{
+    if (!out.ends_with('{'))
+        out += ',';
+    json::appendString(out, key);
+    return out += ':';
+}
+
+} // namespace
+
 Result<ContentView> JsonObjectReader::read(std::string_view text)
 {
     if (text.starts_with('['))
@@ -56,15 +68,12 @@ std::vector<Name> labelsIn(ValueView list)
 
 void appendMember(std::string& out, std::string_view key, ValueView value)
 {
-    out += out.ends_with('{') ? "" : ",";
-    json::appendString(out, key);
-    out += ':';
-    json::appendValue(out, value);
+    json::appendValue(withMemberKey(out, key), value);
 }
 
 void appendMember(std::string& out, std::string_view key, std::string_view text)
 {
-    appendMember(out, key, Value::text(text));
+    json::appendString(withMemberKey(out, key), text);
 }
 
 } // namespace skein

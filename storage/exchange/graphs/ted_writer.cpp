@@ -5,6 +5,41 @@
 
 namespace skein {
 
+namespace {
+
+class TedRecordWriter {
+public:
+    void append(GraphOutput& out, Change change, Micros now)
+    {
+        m_outerFields.clear();
+        if (change.kind == Kind::Vector)
+            appendMember(m_outerFields, "property", change.type.text());
+        m_packed.clear();
+        packing::putLabels(m_packed, change.content.labels());
+        for (const auto& [key, value] : change.content) {
+            if (const std::string_view name = key.text();
+                name.starts_with(tedFieldPrefix) && !isRecordField(name.substr(tedFieldPrefix.size()))) {
+                appendMember(m_outerFields, name.substr(tedFieldPrefix.size()), value);
+            } else {
+                packing::putKey(m_packed, key);
+                m_packed += value.packed();
+            }
+        }
+        change.content = ContentView(m_packed);
+        out << R"({"type":")" << kindName(change.kind) << R"(","record":)";
+        m_writer.append(out.text, {change, now, 0, {}, {}});
+        out.text.resize(out.text.rfind('}'));
+        out << m_outerFields << "}}\n";
+    }
+
+private:
+    RecordWriter m_writer;
+    std::string m_outerFields;
+    std::string m_packed;
+};
+
+} // namespace
+
 void writeTedExport(GraphOutput& out)
 {
     const Micros now = systemTime();
@@ -12,36 +47,16 @@ void writeTedExport(GraphOutput& out)
     appendMember(out.text, "name", out.title);
     appendMember(out.text, "exported_at", formatTimestamp(now));
     out << "}\n";
-    RecordWriter writer;
-    std::string outerFields;
-    std::string packed;
-    size_t misnamedVectors = 0;
+    std::atomic<size_t> misnamedVectors = 0;
     for (const Kind kind : graphKinds) {
-        out.forEach(kind, [&](const Version& version) {
-            Change change = out.graph.change({kind, version.element});
-            outerFields.clear();
-            if (kind == Kind::Vector && !isVectorPropertyName(change.type.text())) {
-                ++misnamedVectors;
-                return;
-            }
-            if (kind == Kind::Vector)
-                appendMember(outerFields, "property", change.type.text());
-            packed.clear();
-            packing::putLabels(packed, change.content.labels());
-            for (const auto& [key, value] : change.content) {
-                if (const std::string_view name = key.text();
-                    name.starts_with(tedFieldPrefix) && !isRecordField(name.substr(tedFieldPrefix.size()))) {
-                    appendMember(outerFields, name.substr(tedFieldPrefix.size()), value);
-                } else {
-                    packing::putKey(packed, key);
-                    packed += value.packed();
-                }
-            }
-            change.content = ContentView(packed);
-            out << R"({"type":")" << kindName(kind) << R"(","record":)";
-            writer.append(out.text, {change, now, 0, {}, {}});
-            out.text.resize(out.text.rfind('}'));
-            out << outerFields << "}}\n";
+        out.inPieces(kind, out.graph.indexLimit(kind), [&](GraphOutput& piece, size_t begin, size_t end) {
+            TedRecordWriter writer;
+            out.graph.forEachLive(kind, begin, end, [&](const Version& version) {
+                if (kind == Kind::Vector && !isVectorPropertyName(version.type().text()))
+                    ++misnamedVectors;
+                else
+                    writer.append(piece, out.graph.change({kind, version.element}), now);
+            });
         });
     }
     if (misnamedVectors > 0) {

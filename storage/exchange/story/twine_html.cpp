@@ -1,5 +1,6 @@
 #include "storage/exchange/story/twine_html.h"
 
+#include "storage/exchange/cell_spellings.h"
 #include "storage/exchange/story/source_text.h"
 #include "storage/wording.h"
 
@@ -89,11 +90,6 @@ private:
         return isThere;
     }
 
-    static std::string lowered(std::string_view name)
-    {
-        return QByteArray(name.data(), qsizetype(name.size())).toLower().toStdString();
-    }
-
     bool nextTag()
     {
         for (m_at = m_html.find('<', m_at); m_at != std::string_view::npos && m_html.substr(m_at).starts_with("<!--");)
@@ -101,7 +97,7 @@ private:
         if (m_at == std::string_view::npos)
             return false;
         m_tagStart = m_at++;
-        m_tag = lowered(takeUntil(" \t\n><"));
+        m_tag = asciiLower(takeUntil(" \t\n><"));
         m_attributes.clear();
         // A lone "<" in prose starts no tag.
         if (m_tag.empty() || !(m_tag[0] == '/' || (m_tag[0] >= 'a' && m_tag[0] <= 'z')))
@@ -127,7 +123,7 @@ private:
     {
         const size_t start = m_at;
         for (m_at = m_html.find("</", m_at); m_at != std::string_view::npos; m_at = m_html.find("</", m_at + 2)) {
-            if (lowered(m_html.substr(m_at + 2, m_tag.size())) == m_tag)
+            if (asciiLower(m_html.substr(m_at + 2, m_tag.size())) == m_tag)
                 return m_html.substr(start, m_at - start);
         }
         return std::nullopt;
@@ -164,7 +160,7 @@ private:
     std::string take(std::string_view name)
     {
         const auto found = std::find_if(m_attributes.begin(), m_attributes.end(),
-                                        [&](const auto& entry) { return lowered(entry.first) == name; });
+                                        [&](const auto& entry) { return asciiLower(entry.first) == name; });
         if (found == m_attributes.end())
             return {};
         const std::string_view value = found->second;

@@ -184,10 +184,20 @@ private:
                         way == 0 ? '.' : ',', way == 0, !rivals.currency.empty()};
         QStringList warnings;
         if (const auto row = rivals.firstMisfit[way]) {
-            warnings << QObject::tr("Column %1 holds %2, apart from %3 kept as text, such as %4 on line %5.")
-                            .arg(inQuotes(m_name), asDates ? QObject::tr("dates") : QObject::tr("numbers"),
-                                 counted(rivals.misfits[way], QObject::tr("%1 cell"), QObject::tr("%1 cells")),
-                                 inQuotes(cell(*row)), QString::number(m_table.line(*row)));
+            const size_t misfits = rivals.misfits[way];
+            const QString warning =
+                asDates
+                    ? counted(
+                          misfits,
+                          QObject::tr("Column %2 holds dates, apart from %1 cell kept as text, such as %3 on line %4."),
+                          QObject::tr(
+                              "Column %2 holds dates, apart from %1 cells kept as text, such as %3 on line %4."))
+                    : counted(misfits,
+                              QObject::tr(
+                                  "Column %2 holds numbers, apart from %1 cell kept as text, such as %3 on line %4."),
+                              QObject::tr(
+                                  "Column %2 holds numbers, apart from %1 cells kept as text, such as %3 on line %4."));
+            warnings << warning.arg(inQuotes(m_name), inQuotes(cell(*row)), QString::number(m_table.line(*row)));
         }
         if (rivals.hasShortYears)
             warnings << QObject::tr("Two-digit years in column %1 were taken to lie from 1950 to 2049.")

@@ -1,6 +1,7 @@
 #include "storage/exchange/tables/csv_reader.h"
 
 #include "storage/exchange/cell_spellings.h"
+#include "storage/exchange/input_file.h"
 #include "storage/limits.h"
 #include "storage/wording.h"
 
@@ -108,12 +109,8 @@ Result<Table> readRows(std::string_view text, char separator, qint64 firstLine, 
     const size_t total = text.size();
     for (qint64 number = firstLine; !text.empty() && table.rowCount() + table.unreadableRows.size() < mostRows;) {
         const std::string_view line = takeLine(text);
-        if (line.size() > limits::lineBytes) {
-            return Error{ErrorCode::TooLarge,
-                         QObject::tr("The line is longer than the limit of %1 MiB.").arg(limits::lineBytes >> 20),
-                         {},
-                         number};
-        }
+        if (line.size() > limits::lineBytes)
+            return lineTooLong({}, number);
         std::string_view rest = text;
         qint64 lineCount = 1;
         auto step = parser.begin(line);
@@ -186,7 +183,14 @@ Result<Table> readCsv(std::string_view text, ProgressSpan progress)
 void appendCsvCell(std::string& out, std::string_view text)
 {
     // Any separator, since the reader has to guess which one is in use.
-    if (text.find_first_of(",;|\t\"\r\n") == std::string_view::npos && !text.starts_with(' ') && !text.ends_with(' ')) {
+    static constexpr auto needsQuotes = [] {
+        std::array<bool, 256> marks{};
+        for (const char c : std::string_view(",;|\t\"\r\n"))
+            marks[uint8_t(c)] = true;
+        return marks;
+    }();
+    if (std::ranges::none_of(text, [](char c) { return needsQuotes[uint8_t(c)]; }) && !text.starts_with(' ') &&
+        !text.ends_with(' ')) {
         out += text;
         return;
     }

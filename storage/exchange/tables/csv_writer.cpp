@@ -1,6 +1,7 @@
 #include "storage/exchange/tables/table_export.h"
 
 #include "storage/exchange/cell_spellings.h"
+#include "storage/exchange/pieces.h"
 #include "storage/exchange/tables/csv_reader.h"
 #include "storage/exchange/tables/element_sheet.h"
 
@@ -24,24 +25,21 @@ void appendCsvRow(std::string& out, std::span<const ElementSheet::Cell> cells, c
 Status writeCsv(const Snapshot& graph, Kind kind, const std::function<Status(std::string_view)>& write,
                 ProgressSpan progress, char separator)
 {
-    constexpr size_t pieceBytes = 1 << 20;
+
     const ElementSheet sheet(graph, kind);
     // Excel needs the byte order mark to show accents, and scripts are better off without it.
-    std::string piece = sheet.isAscii() ? "" : "\xef\xbb\xbf";
-    appendCsvRow(piece, sheet.titles(), separator);
-    std::vector<ElementSheet::Cell> cells;
-    for (size_t row = 0; row < sheet.rowCount(); ++row) {
-        sheet.fill(row, cells);
-        appendCsvRow(piece, cells, separator);
-        if (piece.size() >= pieceBytes) {
-            SKEIN_TRY(progress.check());
-            SKEIN_TRY(write(piece));
-            piece.clear();
-            progress.report(row, sheet.rowCount());
-        }
-    }
+    std::string titles = sheet.isAscii() ? "" : "\xef\xbb\xbf";
+    appendCsvRow(titles, sheet.titles(), separator);
     SKEIN_TRY(progress.check());
-    return write(piece);
+    SKEIN_TRY(write(titles));
+    const auto spell = [&](size_t begin, size_t end, std::string& out) {
+        std::vector<ElementSheet::Cell> cells;
+        for (size_t row = begin; row < end; ++row) {
+            sheet.fill(row, cells);
+            appendCsvRow(out, cells, separator);
+        }
+    };
+    return writeInPieces(sheet.rowCount(), sheet.rowsPerPiece(), spell, write, progress);
 }
 
 } // namespace skein

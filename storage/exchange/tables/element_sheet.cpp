@@ -1,5 +1,6 @@
 #include "storage/exchange/tables/element_sheet.h"
 
+#include "storage/exchange/pieces.h"
 #include "storage/exchange/tables/table_mapping.h"
 #include "storage/json/json_writer.h"
 #include "storage/wording.h"
@@ -41,7 +42,8 @@ bool isAsciiText(std::string_view text)
 
 } // namespace
 
-ElementSheet::ElementSheet(const Snapshot& graph, Kind kind) : m_graph(graph), m_kind(kind)
+ElementSheet::ElementSheet(const Snapshot& graph, Kind kind)
+    : m_graph(graph), m_kind(kind), m_rowsPerPiece(elementsPerPiece(graph, kind))
 {
     survey();
     addTitles();
@@ -50,10 +52,12 @@ ElementSheet::ElementSheet(const Snapshot& graph, Kind kind) : m_graph(graph), m
 
 void ElementSheet::survey()
 {
-    m_nodeIds.resize(m_graph.indexLimit(Kind::Node));
+    m_nodes.resize(m_graph.indexLimit(Kind::Node));
     m_graph.forEachLive(Kind::Node, [&](const Version& node) {
-        const std::string& id = m_nodeIds[node.element] = m_graph.id({Kind::Node, node.element});
-        const std::string_view name = node.content().find(keys::name()).value_or(ValueView()).text();
+        m_nodes[node.element] = {m_graph.id({Kind::Node, node.element}),
+                                 node.content().find(keys::name()).value_or(ValueView())};
+        const std::string& id = m_nodes[node.element].id;
+        const std::string_view name = m_nodes[node.element].name.text();
         m_namesEnds |= m_kind == Kind::Edge && !name.empty() && name != id;
         m_isAscii = m_isAscii && isAsciiText(id) && isAsciiText(name);
     });
@@ -102,12 +106,12 @@ void ElementSheet::sortRows()
 {
     std::vector<Index> nodes;
     m_graph.forEachLive(Kind::Node, [&](const Version& node) { nodes.push_back(node.element); });
-    std::sort(nodes.begin(), nodes.end(), [this](Index a, Index b) { return m_nodeIds[a] < m_nodeIds[b]; });
+    std::sort(nodes.begin(), nodes.end(), [this](Index a, Index b) { return m_nodes[a].id < m_nodes[b].id; });
     if (m_kind == Kind::Node) {
         m_rows = std::move(nodes);
         return;
     }
-    std::vector<Index> rank(m_nodeIds.size());
+    std::vector<Index> rank(m_nodes.size());
     for (Index at = 0; at < nodes.size(); ++at)
         rank[nodes[at]] = at;
     std::vector<std::tuple<Index, Index, Uuid, Index>> order;
@@ -120,27 +124,42 @@ void ElementSheet::sortRows()
     std::transform(order.begin(), order.end(), m_rows.begin(), [](const auto& entry) { return std::get<3>(entry); });
 }
 
+/// Rows are not in the order of memory, so each step to a later row's content is started some rows early.
+void ElementSheet::fetchAhead(size_t row) const
+{
+    constexpr size_t step = 3;
+    if (row + 3 * step >= m_rows.size())
+        return;
+    const ElementTable& table = m_graph.table(m_kind);
+    table.live.prefetch(m_rows[row + 3 * step]);
+    table.versions.prefetch(table.live[m_rows[row + 2 * step]]);
+    const ElementRef soon{m_kind, m_rows[row + step]};
+    prefetchAddress(&m_graph.uuid(soon));
+    prefetchAddress(m_graph.content(soon).packed().data());
+}
+
 void ElementSheet::fill(size_t row, std::vector<Cell>& cells) const
 {
+    fetchAhead(row);
     const ElementRef element{m_kind, m_rows[row]};
     const Version& version = m_graph.version(element);
     cells.resize(m_titles.size());
     for (Cell& cell : cells)
         setCell(cell, std::string_view());
     if (m_kind == Kind::Node) {
-        setCell(cells[0], m_nodeIds[element.index]);
+        setCell(cells[0], m_nodes[element.index].id);
         std::string& labels = cells[2].text;
         version.content().forEachLabel(
             [&](Name label) { labels.append(labels.empty() ? "" : "; ").append(label.text()); });
     } else {
         size_t column = 0;
         for (const Index end : {version.from, version.to})
-            setCell(cells[column++], m_nodeIds[end]);
+            setCell(cells[column++], m_nodes[end].id);
         setCell(cells[column++], version.type().text());
         setCell(cells[column++], m_graph.id(element));
         for (const Index end : {version.from, version.to}) {
             if (m_namesEnds)
-                setCell(cells[column++], m_graph.content({Kind::Node, end}).find(keys::name()).value_or(ValueView()));
+                setCell(cells[column++], m_nodes[end].name);
         }
         if (m_hasUndirected)
             setCell(cells[column], Value::boolean(!version.undirected));

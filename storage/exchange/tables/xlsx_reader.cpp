@@ -57,6 +57,8 @@ private:
 /// Gathers the text of values and text runs, without the readings printed above Japanese.
 class CellTextReader : public XmlReader {
 protected:
+    explicit CellTextReader(std::string_view repeatedTag) : XmlReader({repeatedTag}) {}
+
     void startElement(std::string_view name, const XmlAttributes&) override
     {
         m_isPhonetic |= name == "rPh";
@@ -92,7 +94,7 @@ struct Workbook {
 
 class SharedStringReader : public CellTextReader {
 public:
-    explicit SharedStringReader(Workbook& book) : m_book(book) {}
+    explicit SharedStringReader(Workbook& book) : CellTextReader("<si>"), m_book(book) {}
 
 private:
     void endElement(std::string_view name) override
@@ -110,7 +112,7 @@ private:
 
 class SheetReader : public CellTextReader {
 public:
-    explicit SheetReader(const Workbook& book) : m_book(book) {}
+    explicit SheetReader(const Workbook& book) : CellTextReader("<row "), m_book(book) {}
 
     Table finish()
     {

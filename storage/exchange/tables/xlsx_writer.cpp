@@ -40,8 +40,8 @@ std::string partOpening(std::string_view root, std::string_view space)
 
 ZipMember smallPart(const char* name, std::string_view root, std::string_view space, std::string_view body)
 {
-    return {name, [text = partOpening(root, space).append(body).append("</").append(root).append(">")](size_t piece) {
-                return piece == 0 ? text : std::string();
+    return {name, 1, [text = partOpening(root, space).append(body).append("</").append(root).append(">")](size_t) {
+                return text;
             }};
 }
 
@@ -116,10 +116,21 @@ Status appendSheetRow(std::string& out, std::span<const ElementSheet::Cell> cell
     return {};
 }
 
+size_t rowsFrom(const ElementSheet& sheet, size_t firstRow)
+{
+    return std::min(sheet.rowCount() - firstRow, rowsInSheet);
+}
+
+/// The opening, the rows and the closing.
+size_t sheetPieceCount(const ElementSheet& sheet, size_t firstRow)
+{
+    return sliceCount(rowsFrom(sheet, firstRow), sheet.rowsPerPiece()) + 2;
+}
+
 Result<std::string> sheetPiece(const ElementSheet& sheet, size_t firstRow, size_t piece)
 {
-    constexpr size_t rowsInPiece = 2048;
-    const size_t rows = std::min(sheet.rowCount() - firstRow, rowsInSheet);
+    const size_t rowsInPiece = sheet.rowsPerPiece();
+    const size_t rows = rowsFrom(sheet, firstRow);
     std::string out;
     if (piece == 0) {
         out = partOpening("worksheet", sheetSpace) +
@@ -134,7 +145,7 @@ Result<std::string> sheetPiece(const ElementSheet& sheet, size_t firstRow, size_
         sheet.fill(firstRow + row, cells);
         SKEIN_TRY(appendSheetRow(out, cells, row + 2));
     }
-    if (piece == sliceCount(rows, rowsInPiece) + 1)
+    if (piece + 1 == sheetPieceCount(sheet, firstRow))
         out = "</sheetData></worksheet>";
     return out;
 }
@@ -159,9 +170,9 @@ Status writeXlsx(const Snapshot& graph, const std::function<Status(std::string_v
         for (size_t part = 0; part == 0 || part * rowsInSheet < sheet.rowCount(); ++part) {
             const std::string number = std::to_string(members.size() + 1);
             const std::string member = "worksheets/sheet" + number + ".xml";
-            members.push_back({"xl/" + member, [rows = &sheet, part](size_t piece) {
-                                   return sheetPiece(*rows, part * rowsInSheet, piece);
-                               }});
+            members.push_back(
+                {"xl/" + member, sheetPieceCount(sheet, part * rowsInSheet),
+                 [rows = &sheet, part](size_t piece) { return sheetPiece(*rows, part * rowsInSheet, piece); }});
             types += contentTypeTag(member, "worksheet");
             relations += relationTag("rId" + number, "worksheet", member);
             list.append("<sheet name=\"").append(title).append(part == 0 ? "" : ' ' + std::to_string(part + 1));

@@ -1,10 +1,12 @@
 #include "storage/exchange/tables/zip_archive.h"
 
 #include "storage/limits.h"
+#include "storage/parallel.h"
 #include "storage/wording.h"
 
 #include <QFileInfo>
 #include <cstring>
+#include <future>
 #include <zip.h>
 
 namespace skein {
@@ -17,6 +19,24 @@ std::optional<zip_stat_t> statOfMember(zip_t* archive, const std::string& member
     return zip_stat(archive, member.c_str(), ZIP_FL_NOCASE, &stat) == 0 ? std::optional(stat) : std::nullopt;
 }
 
+Result<size_t> sizeOfMember(const ZipMember& member, ProgressSpan progress)
+{
+    std::vector<Result<size_t>> sizes(member.pieceCount, size_t(0));
+    parallelTasks(sizes.size(), [&](size_t number, size_t) {
+        sizes[number] = [&]() -> Result<size_t> {
+            SKEIN_TRY(progress.check());
+            SKEIN_LET(piece, member.piece(number));
+            return piece.size();
+        }();
+    });
+    size_t total = 0;
+    for (const Result<size_t>& size : sizes) {
+        SKEIN_TRY(size);
+        total += *size;
+    }
+    return total;
+}
+
 /// Hands a member's pieces to libzip as it asks for them.
 struct MemberFeed {
     const ZipMember* member;
@@ -26,11 +46,14 @@ struct MemberFeed {
     size_t nextPiece = 0;
     std::string piece = {};
     size_t offset = 0;
+    std::future<Result<std::string>> coming = {};
 
     zip_int64_t read(char* out, size_t room)
     {
         if (offset == piece.size() && given < size) {
-            auto next = member->piece(nextPiece++);
+            auto next = coming.valid() ? coming.get() : member->piece(nextPiece);
+            if (++nextPiece < member->pieceCount)
+                coming = std::async(std::launch::async, member->piece, nextPiece);
             if (!next || progress.isCancelled())
                 return -1;
             piece = std::move(*next);
@@ -95,6 +118,8 @@ Result<ZipReader> ZipReader::open(const QString& path)
 {
     if (QFile file(path); !file.open(QIODevice::ReadOnly))
         return Error{file.exists() ? ErrorCode::Io : ErrorCode::NotFound, file.errorString() + u'.', path};
+    if (QFileInfo(path).size() == 0)
+        return Error{ErrorCode::BadInput, QObject::tr("The file is empty."), path};
     zip_t* archive = zip_open(path.toUtf8().constData(), ZIP_RDONLY, nullptr);
     if (!archive) {
         return Error{ErrorCode::BadInput,
@@ -152,11 +177,8 @@ Status writeZip(std::span<const ZipMember> members, const std::function<Status(s
     size_t total = 0;
     for (const ZipMember& member : members) {
         MemberFeed& feed = feeds.emplace_back(MemberFeed{&member, {}});
-        for (size_t number = 0, last = 1; last > 0; ++number) {
-            SKEIN_TRY(progress.check());
-            SKEIN_LET(piece, member.piece(number));
-            feed.size += last = piece.size();
-        }
+        SKEIN_LET(size, sizeOfMember(member, progress));
+        feed.size = size;
         total += feed.size;
     }
     size_t before = 0;

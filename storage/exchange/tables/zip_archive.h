@@ -25,7 +25,8 @@ private:
 
 struct ZipMember {
     std::string name;
-    /// Gives the piece with that number, the same each time; an empty one at the end.
+    size_t pieceCount = 1;
+    /// Gives the piece with that number, the same each time and never empty. Any thread.
     std::function<Result<std::string>(size_t)> piece;
 };
 
