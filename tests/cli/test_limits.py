@@ -3,8 +3,10 @@
 import json
 import os
 import resource
+import shutil
 import struct
 import subprocess
+import sys
 import zipfile
 import zlib
 
@@ -82,6 +84,27 @@ class Bench:
     def facts(self, *file):
         return self.fgraph("add", f"@{self.file('facts.json', *file)}")
 
+    def crowded_folder(self, count):
+        """Links are quicker to make than files, and one file may have only so many."""
+        (self.root / "story").mkdir()
+        for at in range(count):
+            if at % 1000 == 0:
+                original = self.file(f"story/{at}", "")
+            else:
+                os.link(original, f"{self.root}/story/{at}")
+        return ["import", self.root / "story", "--into", self.root / "new"]
+
+    def asked(self, records, *words):
+        self.skein.run(*self.facts(json.dumps(records)))
+        return self.fgraph(*words)
+
+    def tool_call(self, records, name, **arguments):
+        call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
+        return [*self.asked(records, "mcp"), self.file("stdin", json.dumps(call) + "\n")]
+
+    def search(self, *options):
+        return self.fgraph("search", "--text", "a", *options)
+
 
 def nested(depth):
     return json.loads("[" * depth + "]" * depth)
@@ -97,6 +120,11 @@ RECORD = '{"id":"00000000-0000-4000-8000-000000000000","props":{"p":%s}}\n'
 PERSON = '{"id":"a","schema":"Person"}\n'
 LONG_TEXT = "x" * (65 * MIB)
 JOIN = json.dumps({"find": ["?a0"], "where": [[f"?a{at}", "p/n", f"?n{at}"] for at in range(30)]})
+FIELDS = json.dumps({f"f{at}": 1 for at in range(17_000)})
+HEADERS = "".join(f"f{at}: 1\n" for at in range(17_000))
+ATTRIBUTES = " ".join(f'f{at}="1"' for at in range(17_000))
+CHAIN = [{"id": f"e{at}", "p/next": {"ref": f"e{at + 1}"}} for at in range(90)]
+ENDLESS = json.dumps([sys.executable, "-c", "while True: print('1' * 1000)"])
 
 CASES = {
     "folder line": (lambda b: b.store_with("folder", SHARD, "{", 200 * MIB), "64 MiB"),
@@ -114,6 +142,7 @@ CASES = {
     "mapping": (lambda b: [*b.imported("a.csv", "a,b\n1,2"), "--mapping", b.file("m", "{", 4 * GIB)], "16 MiB"),
     "crystal vertex": (lambda b: crystal_snapshot(b, '{"id":"', 300 * MIB), "64 MiB"),
     "crystal log": (lambda b: b.store_with("crystal", "wal.bin", b"\xcf\xa1WL\1", 500 * GIB), "8 GiB"),
+    "crystal stream": (lambda b: ["crystal", "follow", b.root / "copy", b.file("stdin", "{", 4 * GIB)], "256 MiB"),
     "mgraph file": (lambda b: b.store_with("mgraph", "props.seg", "MGPS", 500 * GIB), "8 GiB"),
     "mgraph strings": (lambda b: b.packed_strings(33, 256 * MIB), "8 GiB"),
     "mgraph block": (lambda b: b.packed_strings(1, 3 * GIB), "cannot be unpacked"),
@@ -124,6 +153,11 @@ CASES = {
     "csv file": (lambda b: b.imported("a.csv", "a,b\n", 9 * GIB), "8 GiB"),
     "graph file": (lambda b: b.imported("a.gexf", "<gexf>", 9 * GIB), "8 GiB"),
     "story": (lambda b: b.imported("a.twee", ":: A\n", 2 * GIB), "1 GiB"),
+    "story folder": (lambda b: b.crowded_folder(200_001), "200,000 files"),
+    "twee fields": (lambda b: b.imported("a.twee", f":: A\n:: B {FIELDS}"), "line 2: There are more fields"),
+    "story fields": (lambda b: b.imported("a.twee", f":: StoryData\n{FIELDS}"), "16,384"),
+    "yarn fields": (lambda b: b.imported("a.yarn", f"title: A\n{HEADERS}---\n===\n"), "16,384"),
+    "html fields": (lambda b: b.imported("a.html", f"<tw-storydata><tw-passagedata {ATTRIBUTES}>"), "16,384"),
     "apply file": (lambda b: b.applied("", 9 * GIB), "8 GiB"),
     "csv columns": (lambda b: b.imported("a.csv", "a,b\n" + "," * (60 * MIB)), "16384 columns"),
     "xlsx columns": (lambda b: b.workbook("<row>" + "<c><v>1</v></c>" * 20_000 + "</row>"), "16384 columns"),
@@ -142,10 +176,20 @@ CASES = {
     "fgraph snapshot": (lambda b: ["fgraph", "restore", b.file("s", "{", 4 * GIB), "--db", b.root / "f"], "16973824"),
     "mcp message": (lambda b: [*b.fgraph("mcp"), b.file("stdin", "{", 4 * GIB)], "16973824"),
     "query": (lambda b: b.fgraph("q", JOIN), "100000"),
-    "search": (lambda b: b.fgraph("search", "--text", "a", "--k", "101"), "100"),
+    "search hits": (lambda b: b.search("--k", "101"), "1 to 100"),
+    "search hops": (lambda b: b.search("--expand", "4"), "0 to 3"),
+    "search filters": (lambda b: b.search(*["--filter", '["p/n",1]'] * 17), "16 filters"),
+    "search attributes": (lambda b: b.search(*["--text-attribute", "p/t"] * 17), "16 text attributes"),
+    "search work": (lambda b: b.asked([{"p/t": "a"}] * 3, "--query-budget=2", "search", "--text", "a"), "budget of 2"),
+    "embedding": (lambda b: b.search("--vector-attribute", "p/v", "--embed-cmd", ENDLESS), "1 MiB"),
+    "operation id": (lambda b: b.fgraph("add", '{"p/n":4}', "--operation-id", "x" * 513), "512 bytes"),
+    "pull depth": (lambda b: b.asked(CHAIN, "get", "e0", "--depth", "90"), "80 entities"),
+    "mcp answer": (lambda b: b.tool_call({"id": "a", "p/t": "x" * 300_000}, "about", entity="a"), "256 KiB"),
 }
 # The store still opens, without the line or read-only.
 REPORTED = {"folder line", "folder nesting", "schema"}
+# The server goes on, and the refusal is its answer.
+ANSWERED = {"mcp answer"}
 
 
 def cap():
@@ -161,9 +205,19 @@ def test_past_a_limit(skein, tmp_path, name):
     command = [BIN / ("skein" if name == "picture" else "skein-cli"), *words]
     with open(source, "rb") as stdin:
         done = subprocess.run(command, stdin=stdin, env=skein.env, capture_output=True, preexec_fn=cap, timeout=300)
+    shutil.rmtree(tmp_path / "story", ignore_errors=True)
     for path in tmp_path.rglob("*"):
         if path.is_file() and path.stat().st_size > MIB:
             path.unlink()
-    assert done.returncode in ([0] if name in REPORTED else [1, 2]), done.stderr
-    assert cause in done.stderr.decode()
+    assert done.returncode in ([0] if name in REPORTED | ANSWERED else [1, 2]), done.stderr
+    assert cause in (done.stdout if name in ANSWERED else done.stderr).decode()
     assert not (tmp_path / "new").exists()
+
+
+def test_search_results_are_cut_to_their_limit(skein, tmp_path):
+    records = [{"p/t": "a", "p/long": f"{at}" + "x" * 300_000} for at in range(6)]
+    printed = skein.run(*Bench(skein, tmp_path).asked(records, "search", "--text", "a", "--json")).stdout
+    result = json.loads(printed)
+    assert len(printed) <= MIB
+    assert result["truncated"]
+    assert len(result["hits"]) == 3
