@@ -97,10 +97,10 @@ def write_shape(
     def new_id() -> str:
         return str(uuid.UUID(int=chance.getrandbits(128), version=4))
 
-    def head(number: int, element: str, version: int = 1) -> str:
+    def head(number: int, element: str) -> str:
         writer, author = writers[number % len(writers)]
         return (
-            f'{{"id":"{element}","v":{version},"updated_at":"{time_of(number)}","updated_by":"{author}",'
+            f'{{"id":"{element}","v":1,"updated_at":"{time_of(number)}","updated_by":"{author}",'
             f'"writer":"{writer}","counter":0'
         )
 
@@ -117,7 +117,7 @@ def write_shape(
     ids = [new_id() for _ in range(nodes)]
     firsts = (f'{head(n, ids[n])},"labels":["Person"],"props":{{{properties(n)}}}}}\n' for n in range(nodes))
     later = (
-        f'{head(nodes + n, ids[0], n + 2)},"labels":["Person"],"props":{{{properties(0)},"visits":{n}}}}}\n'
+        f'{head(nodes + n, ids[0])},"labels":["Person"],"props":{{{properties(0)},"visits":{n}}}}}\n'
         for n in range(rewrites)
     )
     write("nodes", itertools.chain(firsts, later))
