@@ -1,6 +1,7 @@
 #pragma once
 
 #include "storage/parallel.h"
+#include "storage/result.h"
 
 #include <condition_variable>
 #include <mutex>
@@ -45,6 +46,28 @@ void pipeline(size_t count, const Make& make, const Use& use)
         }
     };
     parallelTasks(std::min(workerCount(), sliceCount(count, 4)), work);
+}
+
+/// A pipeline() whose `make(task)` returns what `use(task, made)` gets. It stops when that fails.
+template <class Make, class Use>
+Status inOrder(size_t count, const Make& make, const Use& use)
+{
+    std::vector<decltype(make(count))> made(std::min(count, pipelineDepth()));
+    Status outcome;
+    std::atomic<bool> hasFailed = false;
+    pipeline(
+        count,
+        [&](size_t task, size_t place) {
+            if (!hasFailed)
+                made[place] = make(task);
+        },
+        [&](size_t task, size_t place) {
+            if (hasFailed)
+                return;
+            outcome = use(task, std::exchange(made[place], {}));
+            hasFailed = !outcome;
+        });
+    return outcome;
 }
 
 } // namespace skein

@@ -1,12 +1,9 @@
 #include "storage/folder/file_reader.h"
 
 #include "storage/limits.h"
-#include "storage/parallel.h"
+#include "storage/pipeline.h"
 #include "storage/wording.h"
 #include "sync/placeholders.h"
-
-#include <condition_variable>
-#include <mutex>
 
 namespace skein {
 namespace {
@@ -138,44 +135,23 @@ Result<std::vector<FileReading>> readRecordFiles(FileSystem& files, const QStrin
 
     std::vector<FileReading> readings(wanted.size());
     std::vector<FileTally> tallies(wanted.size());
-    // Whoever finishes the slice that is due merges it, and any parked behind it, so nobody waits in line.
-    const size_t mostParked = 4 * workerCount();
-    std::vector<std::unique_ptr<SliceReader>> parked(slices.size());
-    std::vector<std::unique_ptr<SliceReader>> spare;
-    std::mutex mutex;
-    std::condition_variable advanced;
-    size_t due = 0;
-
-    parallelTasks(slices.size(), [&](size_t index, size_t) {
-        std::unique_lock lock(mutex);
-        advanced.wait(lock, [&] { return index < due + mostParked; });
-        if (spare.empty())
-            spare.push_back(std::make_unique<SliceReader>());
-        auto reader = std::move(spare.back());
-        spare.pop_back();
-        lock.unlock();
-        const RecordFile& file = wanted[slices[index].file];
-        sync::setThreadFetches(file.isCloudOnly);
-        if (!progress.isCancelled())
-            reader->read(files, root + u'/' + file.path, file, slices[index]);
-        lock.lock();
-        parked[index] = std::move(reader);
-        if (index != due)
-            return;
-        while (due < slices.size() && parked[due]) {
-            reader = std::move(parked[due]);
-            const size_t owner = slices[due].file;
-            lock.unlock();
-            if (!progress.isCancelled()) {
-                merge(owner, reader->batch);
-                tallies[owner].add(*reader, wanted[owner].path, readings[owner]);
-            }
-            lock.lock();
-            spare.push_back(std::move(reader));
-            progress.report(++due, slices.size());
-            advanced.notify_all();
-        }
-    });
+    std::vector<SliceReader> readers(std::min(slices.size(), pipelineDepth()));
+    pipeline(
+        slices.size(),
+        [&](size_t index, size_t place) {
+            const RecordFile& file = wanted[slices[index].file];
+            sync::setThreadFetches(file.isCloudOnly);
+            if (!progress.isCancelled())
+                readers[place].read(files, root + u'/' + file.path, file, slices[index]);
+        },
+        [&](size_t index, size_t place) {
+            if (progress.isCancelled())
+                return;
+            const size_t file = slices[index].file;
+            merge(file, readers[place].batch);
+            tallies[file].add(readers[place], wanted[file].path, readings[file]);
+            progress.report(index + 1, slices.size());
+        });
     SKEIN_TRY(progress.check());
     for (size_t file = 0; file < wanted.size(); ++file)
         tallies[file].finish(wanted[file].path, readings[file]);

@@ -83,18 +83,14 @@ private:
     template <class RecordAt, class ChangeAt>
     size_t add(size_t count, const ChangeAt& changeAt, const RecordAt& recordAt, VersionSet* merged)
     {
-        constexpr size_t lookAhead = 12;
-
         size_t added = 0;
-        for (size_t position = 0; position < count; ++position) {
-            if (position + lookAhead < count)
-                m_builder.prefetch(changeAt(position + lookAhead), changeAt(position + lookAhead / 2));
+        m_builder.addEach(count, changeAt, [&](size_t position) {
             const auto [version, isNew] =
                 erasures.cutOffs.empty() ? m_builder.add(recordAt(position)) : addErased(recordAt(position));
             added += isNew;
             if (merged)
                 merged->add(changeAt(position).kind, version);
-        }
+        });
         return added;
     }
 

@@ -3,6 +3,7 @@
 #include "storage/io/compression.h"
 #include "storage/limits.h"
 #include "storage/parallel.h"
+#include "storage/pipeline.h"
 #include "storage/wording.h"
 #include "sync/file_names.h"
 
@@ -113,31 +114,49 @@ Result<std::vector<EncodedPart>> FolderTransaction::encode(ProgressSpan progress
 Status encodeVersions(const Snapshot& graph, const VersionSet& versions,
                       const std::function<Status(const std::vector<EncodedPart>&)>& take)
 {
-    constexpr size_t partBytes = 1 << 20;
-    constexpr size_t partsTogether = 16;
-    std::vector<EncodedPart> parts;
-    std::string lines;
-    RecordPlace place;
-    RecordWriter writer;
-    Status outcome;
-    const auto closePart = [&](bool isLast) {
-        if (!lines.empty())
-            parts.push_back({place, compress(lines), lines.size()});
-        lines.clear();
-        if (outcome && !parts.empty() && (isLast || parts.size() == partsTogether))
-            outcome = take(std::exchange(parts, {}));
+    constexpr size_t partBytes = 256 << 10;
+    constexpr size_t bytesTogether = 16 << 20;
+    constexpr size_t usualLineBytes = 250;
+    struct Run {
+        RecordPlace place;
+        Kind kind;
+        std::vector<Index> versions = {};
+        size_t bytes = 0;
     };
+    std::vector<Run> runs;
     versions.forEach([&](Kind kind, Index version) {
-        if (!outcome)
-            return;
-        const Record record = graph.record(kind, version);
-        if (RecordPlace::of(record.change) != place || lines.size() > partBytes)
-            closePart(false);
-        place = RecordPlace::of(record.change);
-        writer.append(lines, record);
+        const Version& row = graph.table(kind).versions[version];
+        const RecordPlace place = RecordPlace::of({.kind = kind, .deleted = bool(row.deleted), .type = row.type()});
+        if (runs.empty() || runs.back().place != place || runs.back().kind != kind || runs.back().bytes > partBytes)
+            runs.push_back({place, kind});
+        runs.back().versions.push_back(version);
+        runs.back().bytes += usualLineBytes + row.content().packed().size();
     });
-    closePart(true);
-    return outcome;
+
+    const auto encode = [&](size_t at) {
+        const Run& run = runs[at];
+        // Gathered first, so that their waits for memory overlap.
+        std::vector<Record> records;
+        records.reserve(run.versions.size());
+        for (const Index version : run.versions)
+            records.push_back(graph.record(run.kind, version));
+        std::string lines;
+        lines.reserve(run.bytes + run.bytes / 2);
+        RecordWriter writer;
+        for (const Record& record : records)
+            writer.append(lines, record);
+        return EncodedPart{run.place, compress(lines), lines.size()};
+    };
+    std::vector<EncodedPart> parts;
+    size_t bytes = 0;
+    return inOrder(runs.size(), encode, [&](size_t at, EncodedPart part) {
+        bytes += part.lineBytes;
+        parts.push_back(std::move(part));
+        if (bytes < bytesTogether && at + 1 < runs.size())
+            return Status();
+        bytes = 0;
+        return take(std::exchange(parts, {}));
+    });
 }
 
 QString refusalInFolder(const Change& change)

@@ -1,14 +1,15 @@
 #include "storage/graph/adjacency.h"
+#include "storage/parallel.h"
 
-#include <numeric>
+#include <utility>
 
 namespace skein {
 namespace {
 
 template <class Visit>
-void forEachEnd(const Column<Version>& edges, size_t first, const Visit& visit)
+void forEachEnd(const Column<Version>& edges, size_t first, size_t end, const Visit& visit)
 {
-    for (auto index = Index(first); index < edges.size(); ++index) {
+    for (auto index = Index(first); index < end; ++index) {
         const Version& edge = edges[index];
         if (edge.deleted)
             continue;
@@ -30,7 +31,8 @@ void Adjacency::catchUp(const Column<Version>& edges, size_t nodeCount)
         rebuild(edges, nodeCount);
     } else {
         auto recent = m_recent ? *m_recent : std::vector<Entry>();
-        forEachEnd(edges, m_covered, [&](Index node, Index version) { recent.emplace_back(node, version); });
+        forEachEnd(edges, m_covered, edges.size(),
+                   [&](Index node, Index version) { recent.emplace_back(node, version); });
         const auto added = recent.begin() + ptrdiff_t(waiting);
         std::sort(added, recent.end());
         std::inplace_merge(recent.begin(), added, recent.end());
@@ -41,14 +43,28 @@ void Adjacency::catchUp(const Column<Version>& edges, size_t nodeCount)
 
 void Adjacency::rebuild(const Column<Version>& edges, size_t nodeCount)
 {
+    // Each share of the edges counts its own ends, and then fills its own stretch of every row.
+    constexpr size_t leastShare = 1 << 17;
+    constexpr size_t mostShares = 4;
+    const size_t shares = std::clamp<size_t>(edges.size() / leastShare, 1, std::min(workerCount(), mostShares));
+    std::vector<std::vector<Index>> places(shares, std::vector<Index>(nodeCount));
+    const auto inShares = [&](const auto& visit) {
+        parallelTasks(shares, [&](size_t share, size_t) {
+            forEachEnd(edges, edges.size() * share / shares, edges.size() * (share + 1) / shares,
+                       [&, own = places[share].data()](Index node, Index version) { visit(own[node], version); });
+        });
+    };
+    inShares([](Index& count, Index) { ++count; });
     auto rows = std::make_shared<Rows>();
-    // Counted two places along, so that filling leaves each start in its right place.
-    rows->starts.assign(nodeCount + 2, 0);
-    forEachEnd(edges, 0, [&](Index node, Index) { ++rows->starts[node + 2]; });
-    std::partial_sum(rows->starts.begin(), rows->starts.end(), rows->starts.begin());
-    rows->versions.resize(rows->starts.back());
-    forEachEnd(edges, 0, [&](Index node, Index version) { rows->versions[rows->starts[node + 1]++] = version; });
-    rows->starts.pop_back();
+    rows->starts.resize(nodeCount + 1);
+    Index total = 0;
+    for (size_t node = 0; node < nodeCount; ++node) {
+        for (std::vector<Index>& own : places)
+            total += std::exchange(own[node], total);
+        rows->starts[node + 1] = total;
+    }
+    rows->versions.resize(total);
+    inShares([&](Index& place, Index version) { rows->versions[place++] = version; });
     m_rows = std::move(rows);
     m_recent.reset();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace skein {
@@ -10,17 +11,22 @@ namespace skein {
 /// Bytes that stay where they are until the arena dies. One thread adds; any may read what it was given.
 class Arena {
 public:
-    std::string_view keep(std::string_view bytes)
+    /// Uninitialised.
+    char* allocate(size_t size)
     {
-        if (bytes.size() > m_left) {
+        if (size > m_left) [[unlikely]] {
             m_chunkSize = std::min(m_chunkSize * 2, largestChunk);
-            m_left = std::max(bytes.size(), m_chunkSize);
+            m_left = std::max(size, m_chunkSize);
             m_next = m_chunks.emplace_back(new char[m_left]).get();
         }
-        const std::string_view kept(m_next, bytes.size());
-        m_next = std::copy(bytes.begin(), bytes.end(), m_next);
-        m_left -= bytes.size();
-        return kept;
+        m_left -= size;
+        return std::exchange(m_next, m_next + size);
+    }
+    std::string_view keep(std::string_view bytes)
+    {
+        char* const kept = allocate(bytes.size());
+        std::copy(bytes.begin(), bytes.end(), kept);
+        return {kept, bytes.size()};
     }
 
 private:

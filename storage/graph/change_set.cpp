@@ -36,12 +36,12 @@ public:
         const Index index = m_ids[change.kind].add(change.id);
         if (index == last.size()) {
             last.push_back(Index(position));
+            m_deleted[change.kind].push_back(change.deleted);
         } else {
+            m_deleted[change.kind][index] = change.deleted;
             m_superseded[last[index]] = true;
             last[index] = Index(position);
         }
-        m_deleted[change.kind].resize(last.size());
-        m_deleted[change.kind][index] = change.deleted;
     }
     bool isSuperseded(size_t position) const { return position < m_superseded.size() && m_superseded[position]; }
     void prefetchEnds(const Change& later, const Change& sooner) const
@@ -85,8 +85,7 @@ QString missingPart(const Change& change, const Outcome& outcome)
 
 bool changesNothing(const Change& change, const Snapshot& graph)
 {
-    const ElementRef element = graph.find(change.kind, change.id);
-    const Index winner = element ? graph.table(change.kind).winner[element.index] : noIndex;
+    const Index winner = graph.winner(graph.find(change.kind, change.id));
     return winner == noIndex ? change.deleted : change.isSameAs(graph.changeOf(change.kind, winner));
 }
 
@@ -176,12 +175,12 @@ Status ChangeSet::resolveAgainst(const Snapshot& graph)
     for (const Status& fault : faults)
         SKEIN_TRY(fault);
 
-    size_t kept = 0;
-    for (size_t position = 0; position < m_changes.size(); ++position) {
-        if (!outcome.isSuperseded(position) && !changesNothing(m_changes[position], graph))
-            m_changes[kept++] = m_changes[position];
-    }
-    m_changes.resize(kept);
+    std::vector<uint8_t> isNeeded(m_changes.size());
+    parallelSlices(m_changes.size(), sliceSize, [&](size_t begin, size_t end) {
+        for (size_t position = begin; position < end; ++position)
+            isNeeded[position] = !outcome.isSuperseded(position) && !changesNothing(m_changes[position], graph);
+    });
+    std::erase_if(m_changes, [&](const Change& change) { return !isNeeded[size_t(&change - m_changes.data())]; });
     return {};
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <QtGlobal>
+
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -51,25 +54,24 @@ public:
     T& edit(size_t row)
     {
         const size_t block = row / blockSize;
-        if (!m_owned[block]) {
-            m_blocks[block] = std::make_shared<Block>(*m_blocks[block]);
-            m_owned[block] = true;
-        }
+        if (!m_owned[block]) [[unlikely]]
+            takeOver(block);
         return (*m_blocks[block])[row % blockSize];
     }
     void append(const T& value)
     {
-        if (m_size % blockSize == 0)
+        if (m_size % blockSize == 0) [[unlikely]]
             addBlock();
         edit(m_size++) = value;
     }
     void growTo(size_t size, const T& value)
     {
-        while (m_size < size && m_size % blockSize != 0)
-            append(value);
         while (m_size < size) {
-            addBlock().fill(value);
-            m_size = std::min(size, m_size + blockSize);
+            if (m_size % blockSize == 0)
+                addBlock();
+            const size_t count = std::min(size - m_size, blockSize - m_size % blockSize);
+            std::fill_n(&edit(m_size), count, value);
+            m_size += count;
         }
     }
     /// From now on, writes leave the present blocks alone.
@@ -84,10 +86,16 @@ public:
 private:
     using Block = std::array<T, blockSize>;
 
-    Block& addBlock()
+    // These two stay out of line, so that edit() and append() are small enough to be inlined.
+    Q_NEVER_INLINE void takeOver(size_t block)
+    {
+        m_blocks[block] = std::make_shared<Block>(*m_blocks[block]);
+        m_owned[block] = true;
+    }
+    Q_NEVER_INLINE void addBlock()
     {
         m_owned.push_back(true);
-        return *m_blocks.emplace_back(std::make_shared<Block>());
+        m_blocks.push_back(std::make_shared<Block>());
     }
 
     std::vector<std::shared_ptr<Block>> m_blocks;

@@ -83,8 +83,12 @@ void GraphBuilder::prefetch(const Change& later, const Change& sooner) const
         nodes.ids.prefetch(later.to);
     }
     if (sooner.kind == Kind::Edge) {
-        nodes.live.prefetch(nodes.ids.prefetchLikely(sooner.from));
-        nodes.live.prefetch(nodes.ids.prefetchLikely(sooner.to));
+        const Index from = nodes.ids.prefetchLikely(sooner.from);
+        const Index to = nodes.ids.prefetchLikely(sooner.to);
+        if (!m_graph.hasOnlyLiveNodes()) {
+            nodes.live.prefetch(from);
+            nodes.live.prefetch(to);
+        }
     }
 }
 
@@ -166,6 +170,8 @@ Index GraphBuilder::findRepeat(const Record& record, Index element) const
 
 bool GraphBuilder::isRepeat(const Record& record, Index version) const
 {
+    if (m_graph.table(record.change.kind).versions[version].time != record.time)
+        return false;
     const Record known = m_graph.record(record.change.kind, version);
     return known.change.id == record.change.id && known.stamp() == record.stamp() && known.origin == record.origin &&
            known.change.isSameAs(record.change) && known.change.content.packed() == record.change.content.packed();
@@ -179,22 +185,31 @@ uint64_t GraphBuilder::fingerprint(const Record& record, Index element)
                                   change.from.low, change.to.low));
 }
 
+const char* GraphBuilder::keepCounted(std::string_view bytes, std::string_view after)
+{
+    std::string count;
+    packing::putNumber(count, bytes.size());
+    char* const kept = m_graph.m_bytes->allocate(count.size() + bytes.size() + after.size());
+    char* out = kept;
+    for (const char byte : count)
+        *out++ = byte;
+    std::ranges::copy(after, std::ranges::copy(bytes, out).out);
+    return kept;
+}
+
 Index GraphBuilder::append(const Record& record, Index element)
 {
     const Change& change = record.change;
-    const bool isBare = change.content.packed().size() == 1 && !record.replaces;
-    if (!isBare) {
-        m_scratch.clear();
-        packing::putBytes(m_scratch, change.content.packed());
-        if (record.replaces)
-            m_scratch += packing::bytesOf(*record.replaces);
+    const char* payload = "\1"; // one byte: no labels
+    if (change.content.packed().size() > 1 || record.replaces) {
+        payload = keepCounted(change.content.packed(), record.replaces ? packing::bytesOf(*record.replaces) : "");
     }
 
     ElementTable& table = m_graph.m_tables[change.kind];
     Version row;
     row.time = record.time;
     row.counter = record.counter;
-    row.payload = isBare ? "\1" : m_graph.m_bytes->keep(m_scratch).data(); // one byte: no labels
+    row.payload = payload;
     row.element = element;
     row.arrivedAfter = table.lastArrived[element];
     row.origin = originFor(record.origin);
@@ -224,10 +239,9 @@ void GraphBuilder::noteKey(const Change& change, Index element)
     ElementTable& table = m_graph.m_tables[change.kind];
     if (key.empty() || !table.key(element).empty())
         return;
-    m_scratch.clear();
-    packing::putBytes(m_scratch, key);
+
     table.keys.growTo(element + 1, nullptr);
-    table.keys.edit(element) = m_graph.m_bytes->keep(m_scratch).data();
+    table.keys.edit(element) = keepCounted(key);
 }
 
 bool GraphBuilder::isFirstUse(Kind kind, Name name)

@@ -40,6 +40,7 @@ public:
         m_ids.prefetch(m_slots[at].position - 1);
         return m_slots[at].position - 1;
     }
+    void prefetchAt(Index index) const { m_ids.prefetch(index); }
     void freeze()
     {
         m_ids.freeze();

@@ -102,8 +102,8 @@ void Snapshot::updateLiveness(ElementRef element, Index formerWinner)
     bool live = stands(winner);
     if (element.kind == Kind::Edge) {
         m_standingEdges = m_standingEdges + size_t(live) - size_t(stands(formerWinner));
-        live = live && isLive({Kind::Node, elements.versions[winner].from}) &&
-               isLive({Kind::Node, elements.versions[winner].to});
+        live = live && (hasOnlyLiveNodes() || (isLive({Kind::Node, elements.versions[winner].from}) &&
+                                               isLive({Kind::Node, elements.versions[winner].to})));
     }
     const Index was = elements.live[element.index];
     if (const Index now = live ? winner : noIndex; now != was) {
@@ -135,25 +135,37 @@ SnapshotPtr Snapshot::restrictedTo(const std::function<bool(Kind, const Version&
 SnapshotPtr Snapshot::narrowedTo(std::span<const uint8_t> nodes, std::span<const uint8_t> edges) const
 {
     auto part = std::make_shared<Snapshot>(*this);
-    const auto keeps = [](std::span<const uint8_t> marks, Index element) {
-        return marks.empty() || marks[element] != 0;
-    };
     for (const Kind kind : {Kind::Node, Kind::Edge}) {
+        constexpr size_t blockSize = Column<Index>::blockSize;
+        const ElementTable& whole = table(kind);
         ElementTable& elements = part->m_tables[kind];
+        const std::span<const uint8_t> marks = kind == Kind::Node ? nodes : edges;
+        const bool checksEnds = kind == Kind::Edge && !nodes.empty();
         std::atomic<size_t> dropped = 0;
-        // Whole blocks to a thread.
-        parallelSlices(indexLimit(kind), 16 * Column<Index>::blockSize, [&](size_t begin, size_t end) {
+        // Marks fall at random, so each block is worked out without branching on them.
+        const auto narrowBlock = [&](size_t first, size_t size) {
+            std::array<Index, blockSize> narrowed;
+            const Index* const live = &whole.live[first];
             size_t count = 0;
-            forEachLive(kind, begin, end, [&](const Version& version) {
-                if (kind == Kind::Node
-                        ? keeps(nodes, version.element)
-                        : keeps(edges, version.element) && keeps(nodes, version.from) && keeps(nodes, version.to))
-                    return;
-                elements.live.edit(version.element) = noIndex;
-                ++count;
-            });
+            for (size_t at = 0; at < size; ++at) {
+                bool stays = first + at >= marks.size() || marks[first + at] != 0;
+                if (checksEnds && live[at] != noIndex) {
+                    const Version& edge = whole.versions[live[at]];
+                    stays &= nodes[edge.from] != 0;
+                    stays &= nodes[edge.to] != 0;
+                }
+                narrowed[at] = live[at] | (Index(stays) - 1);
+                count += narrowed[at] != live[at];
+            }
+            if (count > 0)
+                std::copy_n(narrowed.begin(), size, &elements.live.edit(first));
             dropped += count;
-        });
+        };
+        parallelSlices(marks.empty() && !checksEnds ? 0 : indexLimit(kind), 16 * blockSize,
+                       [&](size_t begin, size_t end) {
+                           for (size_t first = begin; first < end; first += blockSize)
+                               narrowBlock(first, std::min(blockSize, end - first));
+                       });
         elements.liveCount -= dropped;
         part->m_standingEdges -= kind == Kind::Edge ? dropped.load() : 0;
     }
@@ -202,23 +214,27 @@ std::vector<Index> Snapshot::edgesOfDeletedNodes() const
     return found;
 }
 
-Index Snapshot::predecessor(Kind kind, Index version) const
+Index Snapshot::predecessor(Kind kind, Index version, std::optional<Index> before) const
 {
     const ElementTable& elements = table(kind);
     const Version& row = elements.versions[version];
     const std::optional<Stamp> replaced = row.replaces();
     if (!replaced && origin(row).transaction != 0)
         return noIndex;
-    if (row.arrivedAfter != noIndex && replaced == stamp(elements.versions[row.arrivedAfter]))
-        return row.arrivedAfter;
-    Index before = noIndex;
+    if (!replaced && before)
+        return *before;
+    for (const Index likely : {row.arrivedAfter, before.value_or(noIndex)}) {
+        if (likely != noIndex && replaced == stamp(elements.versions[likely]))
+            return likely;
+    }
+    Index latest = noIndex;
     for (Index at = elements.lastArrived[row.element]; at != noIndex; at = elements.versions[at].arrivedAfter) {
         if (replaced == stamp(elements.versions[at]) && at != version)
             return at;
-        if (at != version && beats(kind, version, at) && (before == noIndex || beats(kind, at, before)))
-            before = at;
+        if (at != version && beats(kind, version, at) && (latest == noIndex || beats(kind, at, latest)))
+            latest = at;
     }
-    return before;
+    return latest;
 }
 
 Index Snapshot::lastContent(ElementRef element) const

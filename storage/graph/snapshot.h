@@ -61,6 +61,14 @@ public:
                 visit(edge);
         });
     }
+    /// A hint that the ids of an edge's nodes will soon be read.
+    void prefetchEndsOf(const Version& edge) const
+    {
+        for (const Index node : {edge.from, edge.to}) {
+            table(Kind::Node).ids.prefetchAt(node);
+            table(Kind::Node).keys.prefetch(node);
+        }
+    }
     const Adjacency& adjacency() const { return m_adjacency; }
     std::vector<ElementRef> vectorsOf(const Uuid& owner) const;
     /// The live node or edge that a vector belongs to.
@@ -92,7 +100,8 @@ public:
         return element.index < indexLimit(element.kind) ? table(element.kind).winner[element.index] : noIndex;
     }
     /// The version that this one was written over, if it says so and that is here; else the one before it in time.
-    Index predecessor(Kind kind, Index version) const;
+    /// Where the caller knows that one, `before` spares a search through all the element's versions.
+    Index predecessor(Kind kind, Index version, std::optional<Index> before = {}) const;
     /// The latest version that is no deletion.
     Index lastContent(ElementRef element) const;
     /// The last-write-wins order of two versions of one element.
@@ -113,6 +122,8 @@ private:
     friend class GraphBuilder;
     using Names = std::shared_ptr<const std::vector<Name>>;
 
+    /// Then no edge needs its ends looked at, which would mostly wait for memory.
+    bool hasOnlyLiveNodes() const { return count(Kind::Node) == indexLimit(Kind::Node); }
     /// Derives `live` and the counts from `winner`, for one element. `formerWinner` is what they last reflected.
     void updateLiveness(ElementRef element, Index formerWinner);
 

@@ -1,5 +1,6 @@
 #include "storage/json/json_writer.h"
 
+#include "storage/graph/snapshot.h"
 #include "storage/graph/uuid.h"
 #include "storage/json/plain_value.h"
 
@@ -25,18 +26,22 @@ void appendFloat(std::string& out, double number)
         out += ".0";
 }
 
-bool needsEscapes(std::string_view text)
+/// How many bytes at the start need no escape.
+size_t plainLength(std::string_view text)
 {
-    static constexpr auto escaped = [] {
-        std::array<uint8_t, 256> table{};
-        std::fill_n(table.begin(), 0x20, 1);
-        table['"'] = table['\\'] = 1;
-        return table;
-    }();
-    uint8_t found = 0;
-    for (const char c : text)
-        found |= escaped[uint8_t(c)];
-    return found != 0;
+    constexpr uint64_t ones = 0x0101010101010101U;
+    size_t at = 0;
+    for (; at + sizeof(uint64_t) <= text.size(); at += sizeof(uint64_t)) {
+        // Eight at once: a subtraction borrows only from a byte that is too small.
+        const auto bytes = packing::load<uint64_t>(&text[at]);
+        const uint64_t borrowed =
+            (bytes - 0x20 * ones) | ((bytes ^ '"' * ones) - ones) | ((bytes ^ '\\' * ones) - ones);
+        if ((borrowed & ~bytes & 0x80 * ones) != 0)
+            break;
+    }
+    while (at < text.size() && uint8_t(text[at]) >= 0x20 && text[at] != '"' && text[at] != '\\')
+        ++at;
+    return at;
 }
 
 void appendPlain(std::string& out, ValueView plain)
@@ -84,28 +89,28 @@ void appendString(std::string& out, std::string_view text)
 {
     constexpr std::string_view special = "\"\\\b\f\n\r\t";
     constexpr std::string_view escapes = "\"\\bfnrt";
-    if (!needsEscapes(text)) {
-        const size_t start = out.size();
-        out.resize(start + text.size() + 2, '"');
-        text.copy(&out[start + 1], text.size());
-        return;
-    }
     out += '"';
-    size_t copied = 0;
-    for (size_t at = 0; at < text.size(); ++at) {
-        const auto byte = uint8_t(text[at]);
-        if (byte >= 0x20 && byte != '"' && byte != '\\')
-            continue;
-        out += text.substr(copied, at - copied);
-        out += '\\';
-        if (const size_t which = special.find(text[at]); which != std::string_view::npos)
+    for (size_t plain = plainLength(text); plain < text.size(); plain = plainLength(text)) {
+        out.append(text.data(), plain) += '\\';
+        if (const size_t which = special.find(text[plain]); which != std::string_view::npos)
             out += escapes[which];
         else
-            out += 'u' + toHex(byte).substr(12);
-        copied = at + 1;
+            out += 'u' + toHex(uint8_t(text[plain])).substr(12);
+        text.remove_prefix(plain + 1);
     }
-    out += text.substr(copied);
-    out += '"';
+    out.append(text) += '"';
+}
+
+void appendId(std::string& out, const Snapshot& graph, ElementRef element)
+{
+    if (element.kind == Kind::Vector) {
+        appendString(out, graph.id(element));
+    } else if (const std::string_view key = graph.table(element.kind).key(element.index); !key.empty()) {
+        appendString(out, key);
+    } else {
+        graph.uuid(element).appendTo(out += '"');
+        out += '"';
+    }
 }
 
 void appendValue(std::string& out, ValueView value)

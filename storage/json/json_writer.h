@@ -1,6 +1,10 @@
 #pragma once
 
-#include "storage/graph/content.h"
+#include "storage/graph/element.h"
+
+namespace skein {
+class Snapshot;
+}
 
 /// Appends compact JSON, spelt as Python's `json` spells it, since the folder format's last tie-break
 /// compares that text. It also builds no tree, which a million records could not afford.
@@ -8,6 +12,8 @@ namespace skein::json {
 
 void appendString(std::string& out, std::string_view text);
 void appendValue(std::string& out, ValueView value);
+/// Snapshot::id(), as a string.
+void appendId(std::string& out, const Snapshot& graph, ElementRef element);
 void appendLabels(std::string& out, ContentView content);
 void appendProperties(std::string& out, ContentView content);
 

@@ -60,14 +60,14 @@ void RecordWriter::appendFormatFields(std::string& out, const Record& record)
     const Origin& origin = record.origin;
     if (!m_spelled || m_spelled->stamp() != record.stamp() || m_spelled->origin != origin) {
         m_spelled = record;
-        m_clockFields = R"(,"updated_at":")" + formatTimestamp(record.time) + R"(","updated_by":)";
+        m_clockFields.assign(R"(,"updated_at":")").append(formatTimestamp(record.time)).append(R"(","updated_by":)");
         json::appendString(m_clockFields, origin.author.text());
         if (!origin.writer.isEmpty()) {
             m_clockFields += R"(,"writer":)";
             json::appendString(m_clockFields, origin.writer.text());
         }
         if (!origin.writer.isEmpty() || record.counter != 0)
-            m_clockFields += R"(,"counter":)" + std::to_string(record.counter);
+            m_clockFields.append(R"(,"counter":)").append(std::to_string(record.counter));
         m_transactionFields.clear();
         if (origin.transaction != 0) {
             m_transactionFields =

@@ -86,6 +86,18 @@ private slots:
             QCOMPARE(json::toText(LineParser::parseValue(text).value_or(Value())), text);
     }
 
+    void everyByteIsEscapedOrNotWhereverItStands()
+    {
+        for (int byte = 0; byte < 0x80; ++byte) {
+            for (size_t at = 0; at < 20; ++at) {
+                const std::string text = std::string(at, 'a') + char(byte) + "é, and so on";
+                const std::string spelt = json::toText(Value::text(text));
+                QCOMPARE(spelt.size() > text.size() + 2, byte < ' ' || byte == '"' || byte == '\\');
+                QVERIFY(LineParser::parseValue(spelt) == Value::text(text));
+            }
+        }
+    }
+
     void deepNestingIsRefused()
     {
         const auto nested = [](size_t depth) { return std::string(depth, '[') + std::string(depth, ']'); };
