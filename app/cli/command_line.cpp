@@ -164,8 +164,7 @@ Result<Commit> CommandLine::write(Store& store, const QString& step, const Edit&
 {
     // Undo needs the versions that the edit replaces, whatever becomes of their files.
     store.keepSeen(SIZE_MAX);
-    SKEIN_LET(commit,
-              store.commit(withLinkEdges(edit), Name(toQString(author).toStdString()), progress().part(0, 0.5)));
+    SKEIN_LET(commit, commitEdit(store, edit, Name(toQString(author).toStdString()), progress().part(0, 0.5)));
     if (const Status recorded = commit.written.isEmpty() ? Status() : UndoLog(store).record({step, commit.stamp});
         !recorded)
         tell(QObject::tr("Warning: the window will not be able to undo this. %1").arg(recorded.error().text()));

@@ -6,11 +6,26 @@
 #include "model/history/timeline.h"
 #include "model/story/story_watch.h"
 #include "storage/json/json_writer.h"
+#include "storage/pipeline.h"
 #include "storage/wording.h"
 
 namespace skein::cli {
 
 namespace {
+
+/// Prints what `describe(out, at)` appends for each position. It is called on every core.
+Status printEach(size_t count, const std::function<void(std::string&, size_t)>& describe)
+{
+    constexpr size_t sliceSize = 2048;
+    const auto spell = [&](size_t slice) {
+        std::string out;
+        for (size_t at = slice * sliceSize; at < std::min(count, (slice + 1) * sliceSize); ++at)
+            describe(out, at);
+        return out;
+    };
+    return inOrder(sliceCount(count, sliceSize), spell,
+                   [](size_t, const std::string& out) { return CommandLine::print(out); });
+}
 
 struct HistoryArguments {
     std::string store;
@@ -57,15 +72,9 @@ Status runHistory(CommandLine& commands, const HistoryArguments& arguments)
         json::appendString(out, revision.author.text());
         out += R"(,"records":)" + std::to_string(revision.count) + '}';
     };
-    std::string out = commands.wantsJson() ? "[" : "";
-    for (size_t at = 0; at < shown.size(); ++at) {
-        describe(out, at);
-        if (out.size() > 1 << 16) {
-            SKEIN_TRY(CommandLine::print(out));
-            out.clear();
-        }
-    }
-    return CommandLine::print(commands.wantsJson() ? out + "]\n" : out);
+    SKEIN_TRY(CommandLine::print(commands.wantsJson() ? "[" : ""));
+    SKEIN_TRY(printEach(shown.size(), describe));
+    return CommandLine::print(commands.wantsJson() ? "]\n" : "");
 }
 
 struct DiffArguments {
@@ -84,7 +93,7 @@ void describeDiff(Command& command, DiffArguments& arguments)
 void appendElement(std::string& out, const Snapshot& graph, ElementRef element)
 {
     out.append(R"({"kind":")").append(kindName(element.kind)).append(R"(","id":)");
-    json::appendString(out, graph.id(element));
+    json::appendId(out, graph, element);
     if (element.kind == Kind::Vector)
         json::appendString(out += R"(,"property":)", graph.version(element).type().text());
     out += '}';
@@ -97,32 +106,32 @@ Status runDiff(CommandLine& commands, const DiffArguments& arguments)
     SKEIN_LET(before, graphAt(*store, arguments.from));
     SKEIN_LET(after, graphAt(*store, arguments.to));
     const Diff diff = Diff::between(before, after);
-    std::string out;
     for (const Mark mark : allMarks) {
         const std::string word = std::array{"added", "removed", "changed"}.at(size_t(mark) - 1);
+        std::vector<ElementRef> marked;
+        std::ranges::copy_if(diff.elements, std::back_inserter(marked),
+                             [&](ElementRef element) { return diff.markOf(element) == mark; });
         if (commands.wantsJson())
-            out += (out.empty() ? "{\"" : "],\"") + word + "\":[";
-        for (const ElementRef element : diff.elements) {
-            if (diff.markOf(element) != mark)
-                continue;
+            SKEIN_TRY(CommandLine::print((mark == allMarks.front() ? "{\"" : "],\"") + word + "\":["));
+        SKEIN_TRY(printEach(marked.size(), [&](std::string& out, size_t at) {
+            const ElementRef element = marked[at];
             const Snapshot& graph = diff.sideWith(element);
             if (commands.wantsJson())
-                appendElement(out += out.back() == '[' ? "" : ",", graph, element);
+                appendElement(out += at == 0 ? "" : ",", graph, element);
             else
                 out.append(word + '\t').append(kindName(element.kind)) +=
                     (u'\t' + onOneLine(toQString(graph.id(element))) + u'\t' + displayName(graph, element) + u'\n')
                         .toStdString();
-        }
+        }));
     }
     const auto story = holdsStory(*after) ? StoryDiff::of(std::make_shared<const Diff>(diff)) : nullptr;
     if (commands.wantsJson())
-        return CommandLine::print(out +
-                                  (story ? R"(],"story":)" + compactText(storyDiffJson(*story)) + "}\n" : "]}\n"));
+        return CommandLine::print(story ? R"(],"story":)" + compactText(storyDiffJson(*story)) + "}\n" : "]}\n");
     for (const StoryDiff::Item& item : story ? std::span(story->items) : std::span<const StoryDiff::Item>()) {
         if (item.cut != noIndex)
             CommandLine::tell(QObject::tr("%1 was cut off: %2.").arg(inQuotes(story->titleOf(item)), item.detail));
     }
-    return CommandLine::print(out);
+    return {};
 }
 
 Status runConflicts(CommandLine& commands, const std::string& path)

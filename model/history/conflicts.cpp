@@ -25,15 +25,11 @@ public:
     Ancestry(const Snapshot& graph, ElementRef element)
         : m_graph(graph), m_element(element), m_versions(graph.versionsOf(element))
     {
-        std::map<Stamp, size_t> byStamp;
+
         m_hasChild.resize(m_versions.size());
         for (size_t at = 0; at < m_versions.size(); ++at) {
-            const auto replaced = row(at).replaces();
-            const auto parent = replaced ? byStamp.find(*replaced) : byStamp.end();
-            m_parents.push_back(parent == byStamp.end() ? none : parent->second);
-            if (parent != byStamp.end())
-                m_hasChild[parent->second] = true;
-            byStamp[graph.stamp(row(at))] = at;
+            if (const size_t parent = m_parents.emplace_back(parentOf(at)); parent != none)
+                m_hasChild[parent] = true;
             m_lastForeign = isForeign(at) ? at : m_lastForeign;
         }
         for (size_t at = m_versions.size() - 1; at != none; at = m_parents[at])
@@ -43,7 +39,8 @@ public:
     void findConflicts(std::vector<Conflict>& conflicts) const
     {
         for (size_t at = 0; at + 1 < m_versions.size(); ++at) {
-            if (m_hasChild[at] || m_graph.stamp(row(at)) == m_graph.stamp(row(at + 1)) || isSettled(at))
+            if (m_hasChild[at] || (isForeign(at) && at != m_lastForeign) ||
+                m_graph.stamp(row(at)) == m_graph.stamp(row(at + 1)) || isSettled(at))
                 continue;
             if (const auto conflict = isForeign(at) ? foreignLoss(at) : ownLoss(at))
                 conflicts.push_back(*conflict);
@@ -57,6 +54,20 @@ private:
     Index versionAt(size_t at) const { return at == none ? noIndex : m_versions[at]; }
     Change changeAt(size_t at) const { return m_graph.changeOf(m_element.kind, m_versions[at]); }
     Fields fieldsAt(size_t at) const { return Fields::of(m_graph, m_element.kind, versionAt(at)); }
+    size_t parentOf(size_t at) const
+    {
+        const auto replaced = row(at).replaces();
+        if (!replaced || at == 0)
+            return none;
+        const auto stampOf = [&](Index version) {
+            return m_graph.stamp(m_graph.table(m_element.kind).versions[version]);
+        };
+        if (stampOf(m_versions[at - 1]) == *replaced)
+            return at - 1;
+        const auto older = std::span(m_versions).first(at);
+        const auto after = size_t(std::ranges::upper_bound(older, *replaced, {}, stampOf) - older.begin());
+        return after > 0 && stampOf(older[after - 1]) == *replaced ? after - 1 : none;
+    }
     bool isForeign(size_t at) const { return m_graph.origin(row(at)).transaction == 0; }
     bool isFirst(size_t at) const { return !isForeign(at) && !row(at).namesReplaced; }
     bool isOnWinnerLine(size_t at) const
@@ -102,12 +113,12 @@ private:
         return at;
     }
 
-    /// Another program's record has lost only if a record of ours went over it without naming it.
+    /// The last record by another program has lost only if a record of ours went over it without naming it.
     std::optional<Conflict> foreignLoss(size_t lost) const
     {
         const auto base = std::find_if(m_winnerLine.begin(), m_winnerLine.end(), [&](size_t at) { return at < lost; });
         const auto unseen = row(m_winnerLine.back()).replaces();
-        if (lost != m_lastForeign || (base == m_winnerLine.end() && unseen && *unseen >= m_graph.stamp(row(lost))))
+        if (base == m_winnerLine.end() && unseen && *unseen >= m_graph.stamp(row(lost)))
             return std::nullopt;
         const size_t parting = base == m_winnerLine.end() ? none : *base;
         return isContained(lost, parting, laterThan(lost))
@@ -324,7 +335,7 @@ Result<std::vector<ElementRef>> rewriteLostEdits(Store& store, const Conflicts* 
                                    Fields(change));
             return restoration.finish();
         };
-        SKEIN_LET(commit, store.commit(withLinkEdges(edit), author, {}));
+        SKEIN_LET(commit, commitEdit(store, edit, author));
         if (commit.written.isEmpty())
             return rewritten;
     }

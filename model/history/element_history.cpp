@@ -9,6 +9,12 @@ namespace skein {
 
 namespace {
 
+/// Of one of an element's versions, which are oldest first.
+Index predecessorAmong(const Snapshot& graph, Kind kind, const std::vector<Index>& versions, size_t at)
+{
+    return graph.predecessor(kind, versions[at], at == 0 ? noIndex : versions[at - 1]);
+}
+
 class RevertedWork {
 public:
     explicit RevertedWork(const Snapshot& graph) : m_graph(graph) {}
@@ -17,12 +23,14 @@ public:
     void add(ElementRef element, Index kept, std::optional<Name> field = {})
     {
         const ElementTable& table = m_graph.table(element.kind);
-        for (Index at = element.index < table.live.size() ? table.lastArrived[element.index] : noIndex; at != noIndex;
-             at = table.versions[at].arrivedAfter) {
+        const std::vector<Index> versions = m_graph.versionsOf(element);
+        for (size_t left = versions.size(); left > 0; --left) {
+            const Index at = versions[left - 1];
             if (kept != noIndex && (at == kept || !m_graph.beats(element.kind, at, kept)))
-                continue;
+                break;
             if (field && Fields::of(m_graph, element.kind, at)[*field] ==
-                             Fields::of(m_graph, element.kind, m_graph.predecessor(element.kind, at))[*field])
+                             Fields::of(m_graph, element.kind,
+                                        predecessorAmong(m_graph, element.kind, versions, left - 1))[*field])
                 continue;
             auto& [count, latest, example] = m_byAuthor[m_graph.origin(table.versions[at]).author.number()];
             example = count++ == 0 ? element : example;
@@ -87,13 +95,14 @@ std::vector<FieldChange> historyOf(const Snapshot& graph, ElementRef element, si
 {
     std::vector<FieldChange> changes;
     const std::vector<Index> versions = graph.versionsOf(element);
-    for (auto version = versions.rbegin(); version != versions.rend() && changes.size() < most; ++version) {
-        const Record record = graph.record(element.kind, *version);
-        const Index previous = graph.predecessor(element.kind, *version);
+    for (size_t left = versions.size(); left > 0 && changes.size() < most; --left) {
+        const Index version = versions[left - 1];
+        const Record record = graph.record(element.kind, version);
+        const Index previous = predecessorAmong(graph, element.kind, versions, left - 1);
         const Fields before = Fields::of(graph, element.kind, previous);
         const Fields after(record.change);
         const auto add = [&](Name field, const QString& text) {
-            changes.push_back({*version, record.time, record.origin.author, field, text});
+            changes.push_back({version, record.time, record.origin.author, field, text});
         };
         for (const Name field : after.exists() ? after.differencesFrom(before) : std::vector<Name>())
             add(field, describeField(graph, field, before, after));

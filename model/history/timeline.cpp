@@ -45,7 +45,7 @@ void Timeline::findRevisions(Bursts bursts)
     for (const Kind kind : graphKinds)
         latest[kind].assign(m_graph->indexLimit(kind), noIndex);
     for (Index position = 0; position < m_entries.size(); ++position) {
-        const Entry& entry = m_entries[position];
+        Entry& entry = m_entries[position];
         const Version& version = versionOf(entry);
         const Origin& origin = m_graph->origin(version);
         const Stamp stamp = m_graph->stamp(version);
@@ -65,11 +65,11 @@ void Timeline::findRevisions(Bursts bursts)
         ++revision.tally(version.deleted ? Mark::Removed : existed ? Mark::Changed : Mark::Added, entry.kind);
 
         m_hasOtherPrograms |= origin.transaction == 0;
-        if (version.namesReplaced) {
-            const Index before = m_graph->predecessor(entry.kind, entry.version);
+        const Index before = entry.predecessor = m_graph->predecessor(
+            entry.kind, entry.version, previous == noIndex ? noIndex : m_entries[previous].version);
+        if (version.namesReplaced)
             m_lostVersions +=
                 before == noIndex || m_graph->stamp(m_graph->table(entry.kind).versions[before]) != version.replaces();
-        }
     }
 }
 
@@ -95,21 +95,23 @@ std::vector<Index> Timeline::matching(const TimelineFilter& filter) const
 QString Timeline::describe(const Entry& entry) const
 {
     const Snapshot& graph = *m_graph;
-    const Fields before = Fields::of(graph, entry.kind, graph.predecessor(entry.kind, entry.version));
-    const Fields after = Fields::of(graph, entry.kind, entry.version);
+    const Column<Version>& versions = graph.table(entry.kind).versions;
     const Name nameKey = nameKeyOf(versionOf(entry).content());
-    const auto nameIn = [&](const Fields& state) {
-        const auto name = entry.kind == Kind::Node ? state[nameKey] : std::nullopt;
+    const auto exists = [&](Index version) { return version != noIndex && !versions[version].deleted; };
+    const auto nameIn = [&](Index version) {
+        const auto name =
+            entry.kind == Kind::Node && exists(version) ? versions[version].content().find(nameKey) : std::nullopt;
         return inQuotes(name ? onOneLine(displayValue(*name))
                              : displayName(graph, {entry.kind, versionOf(entry).element}));
     };
-    if (!after.exists())
+    const Index before = entry.predecessor;
+    const Index after = entry.version;
+    if (!exists(after))
         return QObject::tr("Deleted %1").arg(nameIn(before));
-    if (!before.exists())
-        return (graph.predecessor(entry.kind, entry.version) == noIndex ? QObject::tr("Added %1")
-                                                                        : QObject::tr("Brought back %1"))
-            .arg(nameIn(after));
-    const std::vector<Name> changed = after.differencesFrom(before);
+    if (!exists(before))
+        return (before == noIndex ? QObject::tr("Added %1") : QObject::tr("Brought back %1")).arg(nameIn(after));
+    const std::vector<Name> changed =
+        Fields::of(graph, entry.kind, after).differencesFrom(Fields::of(graph, entry.kind, before));
     if (entry.kind == Kind::Node && changed == std::vector{nameKey})
         return QObject::tr("Renamed %1 to %2").arg(nameIn(before), nameIn(after));
     QStringList names;

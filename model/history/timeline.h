@@ -48,6 +48,7 @@ private:
         Micros time;
         Index version;
         Kind kind;
+        Index predecessor = noIndex;
     };
 
     const Version& versionOf(const Entry& entry) const { return m_graph->table(entry.kind).versions[entry.version]; }

@@ -118,6 +118,23 @@ private slots:
         QCOMPARE(timeline.gaps(), "");
     }
 
+    void versionsFromSeveralFilesFollowEachOtherInTime()
+    {
+        const Sandbox box;
+        box.create();
+        box.write("case/nodes/w0123456789abcdef.000001.jsonl", nodeLine(1, 11, "a") + nodeLine(1, 14, "c"));
+        box.write("case/nodes/w1123456789abcdef.000001.jsonl", nodeLine(1, 12, "b") + nodeLine(1, 15, "d"));
+        box.write("case/meta/deleted.w1123456789abcdef.000001.jsonl", tombstoneLine(1, 13, "node"));
+        const SnapshotPtr graph = box.open()->snapshot();
+        const Timeline timeline = Timeline::of(graph, Timeline::Bursts::Apart);
+        QStringList told;
+        for (const Revision& revision : timeline.revisions())
+            told << timeline.summary(revision);
+        QCOMPARE(told, QStringList({"Added “a”", "Renamed “a” to “b”", "Deleted “b”", "Brought back “c”",
+                                    "Renamed “c” to “d”"}));
+        QCOMPARE(historyOf(*graph, {Kind::Node, 0}, 1).at(0).text, "name: d (was c)");
+    }
+
     void lateFilesNeverAlterANamedVersion()
     {
         for (const int version : {2, 4}) {
