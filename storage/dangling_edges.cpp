@@ -19,7 +19,7 @@ void listDanglingEdges(const Snapshot& graph, std::vector<Notice>& findings)
     // A tombstone is for ever and for everybody, and what is still to come may bring the node back.
     const bool mayDelete = isComplete(findings);
     const QString refusal =
-        mayDelete ? QString() : QObject::tr(" Repair leaves this alone while anything may still be arriving.");
+        mayDelete ? QString() : u' ' + QObject::tr("Repair leaves this alone while anything may still be arriving.");
     std::erase_if(findings, [](const Notice& notice) { return notice.code == NoticeCode::DanglingEdges; });
     for (const Index edge : std::span(edges).first(std::min(edges.size(), mostListedEdges))) {
         const ElementRef element{Kind::Edge, edge};

@@ -8,8 +8,6 @@
 #include "storage/graph/graph_builder.h"
 #include "storage/wording.h"
 
-#include <QDirIterator>
-
 namespace skein {
 
 namespace {
@@ -48,17 +46,6 @@ size_t earlierVersionCount(const Snapshot& graph)
     size_t count = 0;
     for (const Kind kind : graphKinds)
         count += graph.table(kind).versions.size() - graph.count(kind);
-    return count;
-}
-
-size_t spareFileCount(const QString& appData)
-{
-    size_t count = 0;
-    for (QDirIterator found(appData, QDir::Files, QDirIterator::Subdirectories); found.hasNext();) {
-        const QString name = found.next().mid(appData.size());
-        count += name.startsWith(u"/backups/") || name.contains(u"set-aside-") || name.contains(u"cut-") ||
-                 name.contains(u".damaged");
-    }
     return count;
 }
 
@@ -104,9 +91,9 @@ QStringList heldOnlyHere(Store& store, const Device& device, ProgressSpan progre
     lines << differencesInWords(store.snapshot(), *theirs, store.hasUnpublished());
     if (const auto steps = UndoLog(store).nextSteps(); steps && !(steps->undo + steps->redo).isEmpty())
         lines << QObject::tr("The steps that Undo and Redo would take.");
-    if (const size_t count = spareFileCount(store.info().appDataPath))
-        lines << counted(count, QObject::tr("%1 file kept from a repair or a merge."),
-                         QObject::tr("%1 files kept from repairs and merges."));
+    if (const auto count = size_t(spareCopiesIn(store.info().appDataPath).size()))
+        lines << counted(count, QObject::tr("%1 file that was set aside, as before a repair or a merge."),
+                         QObject::tr("%1 files that were set aside, as before repairs and merges."));
     return lines;
 }
 

@@ -5,6 +5,7 @@
 
 #include <QDateTime>
 #include <QDir>
+#include <QDirIterator>
 #include <QThread>
 
 namespace skein {
@@ -24,6 +25,24 @@ std::vector<sync::DirectoryEntry> entriesOrNone(FileSystem& files, const QString
 {
     auto entries = files.list(directory);
     return entries ? std::move(*entries) : std::vector<sync::DirectoryEntry>();
+}
+
+/// `wanted` sees each path from the slash after `directory` on.
+QStringList filesIn(const QString& directory, bool (*wanted)(const QString&))
+{
+    QStringList paths;
+    for (QDirIterator found(directory, QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
+         !directory.isEmpty() && found.hasNext();) {
+        if (const QString path = found.next(); wanted(path.mid(directory.size())))
+            paths << path;
+    }
+    return paths;
+}
+
+bool isSpareCopy(const QString& name)
+{
+    return name.startsWith(u"/backups/") || name.contains(u"set-aside-") || name.contains(u"cut-") ||
+           name.contains(u".damaged");
 }
 
 Micros modifiedAt(const sync::DirectoryEntry& entry)
@@ -97,6 +116,19 @@ Status lookAsStranger(const QString& path, const Device& device, const std::func
     stranger.appDataRoot = scratch.path();
     SKEIN_LET(store, Store::open(path, {stranger}, progress));
     return look(*store);
+}
+
+QStringList spareCopiesIn(const QString& directory)
+{
+    return filesIn(directory, isSpareCopy);
+}
+
+Status removeSpareCopies(FileSystem& files, const QString& directory)
+{
+    for (const QString& path :
+         filesIn(directory, [](const QString& name) { return isSpareCopy(name) || name.endsWith(u".tmp"); }))
+        SKEIN_TRY(files.remove(path));
+    return files.syncDirectory(directory);
 }
 
 Status removeAppData(const Device& device, const QString& directory)

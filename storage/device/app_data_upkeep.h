@@ -16,6 +16,11 @@ QTemporaryDir scratchDirectory(const Device& device);
 Status lookAsStranger(const QString& path, const Device& device, const std::function<Status(const Store&)>& look,
                       ProgressSpan progress = {});
 
+/// The backups, and the files and bytes that were set aside, in a store's directory in app data.
+QStringList spareCopiesIn(const QString& directory);
+/// With whatever an interrupted write left there.
+Status removeSpareCopies(FileSystem& files, const QString& directory);
+
 /// Removes a store's directory in app data, all at once as far as other processes can tell.
 Status removeAppData(const Device& device, const QString& directory);
 

@@ -1,6 +1,7 @@
 // What a file set store does beyond reading and committing: rivals, the doctor, erasing and compacting.
 
 #include "storage/dangling_edges.h"
+#include "storage/device/app_data_upkeep.h"
 #include "storage/fileset/file_set_store.h"
 #include "storage/wording.h"
 #include "sync/file_names.h"
@@ -180,13 +181,7 @@ Status FileSetStore::rewriteHistory(const std::function<Status()>& rewrite, Prog
         return Error{ErrorCode::Contested,
                      QObject::tr("The graph is being edited elsewhere on this device. Try again."), m_info.path};
     SKEIN_TRY(rewrite());
-    SKEIN_LET(entries, m_format->files().list(m_info.appDataPath));
-    for (const sync::DirectoryEntry& entry : entries) {
-        if (entry.name.startsWith(u"set-aside-") || entry.name.startsWith(u"history.cut-") ||
-            entry.name.startsWith(u"history.damaged-"))
-            SKEIN_TRY(m_format->files().remove(m_info.appDataPath + u'/' + entry.name));
-    }
-    return m_format->files().syncDirectory(m_info.appDataPath);
+    return removeSpareCopies(m_format->files(), m_info.appDataPath);
 }
 
 Status FileSetStore::compact(ProgressSpan progress)

@@ -1,27 +1,11 @@
 // What a folder store does to its past: keeping others' versions, and erasing or compacting its own.
 
+#include "storage/device/app_data_upkeep.h"
 #include "storage/folder/folder_store.h"
 #include "storage/folder/transaction_encoder.h"
 #include "storage/wording.h"
 
-#include <QDirIterator>
-
 namespace skein {
-namespace {
-
-/// Backups, and damaged or cut bytes that were set aside.
-Status removeSpareCopies(FileSystem& files, const QString& appData)
-{
-    for (QDirIterator found(appData, QDir::Files | QDir::Hidden, QDirIterator::Subdirectories); found.hasNext();) {
-        const QString name = found.next().mid(appData.size());
-        if (name.startsWith(u"/backups/") || name.contains(u"cut-") || name.contains(u".damaged") ||
-            name.endsWith(u".tmp"))
-            SKEIN_TRY(files.remove(appData + name));
-    }
-    return {};
-}
-
-} // namespace
 
 void FolderStore::noteVaultOutcome(const Status& outcome)
 {
@@ -119,7 +103,7 @@ Status FolderStore::compact(ProgressSpan progress)
     SKEIN_TRY(checkCompactable());
     const RecordRewrite keepWinners = [graph = snapshot()](Record& record) {
         const ElementRef element = graph->find(record.change.kind, record.change.id);
-        const Index winner = element ? graph->table(element.kind).winner[element.index] : noIndex;
+        const Index winner = graph->winner(element);
         const Stamp latest = winner == noIndex ? Stamp() : graph->stamp(graph->table(element.kind).versions[winner]);
         if (record.stamp() < latest || (record.stamp() == latest && !record.change.deleted && !graph->isLive(element)))
             return Rewriting::Drop;
