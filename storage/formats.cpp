@@ -2,20 +2,23 @@
 
 #include "storage/crystal/entity.h"
 #include "storage/fgraph/store/mapping.h"
+#include "storage/fileset/file_set.h"
 #include "storage/folder/transaction_encoder.h"
 
 namespace skein {
 
 namespace {
 
-constexpr const char* viewsStayHere = QT_TR_NOOP("Pins and styles, and the history from now on, stay on this device.");
+constexpr const char* viewsStayHere =
+    QT_TRANSLATE_NOOP("QObject", "Pins and styles, and the history from now on, stay on this device.");
 
 const std::array<StoreFormat, 4> formatTable = {{
-    {"folder", QT_TR_NOOP("A folder, which is best for sharing"), "", "", refusalInFolder},
-    {"fgraph", QT_TR_NOOP("An fgraph file"), ".fgraph",
-     QT_TR_NOOP("Edges without properties get new ids, and pins and styles stay on this device."), fgraph::refusalOf},
-    {"crystal", QT_TR_NOOP("A Crystal directory"), "", viewsStayHere, crystal::refusalOf},
-    {"mgraph", QT_TR_NOOP("An mGraphDB directory"), "", viewsStayHere, [](const Change&) { return QString(); }},
+    {"folder", QT_TRANSLATE_NOOP("QObject", "A folder, which is best for sharing"), "", "", refusalInFolder},
+    {"fgraph", QT_TRANSLATE_NOOP("QObject", "An fgraph file"), ".fgraph",
+     QT_TRANSLATE_NOOP("QObject", "Edges without properties get new ids, and pins and styles stay on this device."),
+     fgraph::refusalOf},
+    {"crystal", QT_TRANSLATE_NOOP("QObject", "A Crystal directory"), "", viewsStayHere, crystal::refusalOf},
+    {"mgraph", QT_TRANSLATE_NOOP("QObject", "An mGraphDB directory"), "", viewsStayHere, refusalBySize},
 }};
 
 } // namespace

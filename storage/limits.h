@@ -6,6 +6,8 @@
 namespace skein::limits {
 
 constexpr size_t lineBytes = size_t(64) << 20;
+/// Of Crystal's replication stream, where a line holds a whole transaction.
+constexpr size_t streamLineBytes = size_t(256) << 20;
 constexpr int valueDepth = 200;
 constexpr int xmlDepth = 256;
 constexpr size_t canvasBytes = size_t(60) << 20;

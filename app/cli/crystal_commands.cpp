@@ -1,6 +1,7 @@
 #include "app/cli/command_line.h"
 #include "storage/crystal/named_graphs.h"
 #include "storage/crystal/replication.h"
+#include "storage/limits.h"
 #include "storage/wording.h"
 
 #include <QDir>
@@ -80,12 +81,47 @@ void describeFollow(Command& command, FollowArguments& arguments)
         .flag("--lsn", arguments.tellsPosition, "Only print the follower's LSN, for “crystal stream --after”");
 }
 
-Status takeLine(crystal::Follower& follower, std::string_view line, const QString& source, qint64 number)
-{
-    const Status taken = line.find_first_not_of(" \r\n") == std::string_view::npos ? Status() : follower.take(line);
-    return taken || !taken.error().path.isEmpty() ? taken
-                                                  : Error{taken.error().code, taken.error().message, source, number};
-}
+/// Cuts a stream into lines for a follower.
+class StreamLines {
+public:
+    StreamLines(crystal::Follower& follower, QString source) : m_follower(follower), m_source(std::move(source)) {}
+
+    Status take(std::string_view bytes)
+    {
+        while (!bytes.empty()) {
+            const std::string_view part = bytes.substr(0, bytes.find('\n'));
+            if (m_line.size() + part.size() > limits::streamLineBytes)
+                return Error{
+                    ErrorCode::TooLarge,
+                    QObject::tr("The line is longer than the limit of %1 MiB.").arg(limits::streamLineBytes >> 20),
+                    m_source, m_count + 1};
+            m_line += part;
+            if (part.size() == bytes.size())
+                break;
+            bytes.remove_prefix(part.size() + 1);
+            SKEIN_TRY(endLine());
+        }
+        return {};
+    }
+    bool isInsideLine() const { return !m_line.empty(); }
+    qint64 count() const { return m_count; }
+
+private:
+    Status endLine()
+    {
+        ++m_count;
+        const std::string line = std::exchange(m_line, {});
+        const Status taken = line.find_first_not_of(" \r") == std::string::npos ? Status() : m_follower.take(line);
+        return taken || !taken.error().path.isEmpty()
+                   ? taken
+                   : Error{taken.error().code, taken.error().message, m_source, m_count};
+    }
+
+    crystal::Follower& m_follower;
+    const QString m_source;
+    std::string m_line;
+    qint64 m_count = 0;
+};
 
 Status followCommand(crystal::Follower& follower, const QString& root, const std::vector<std::string>& command)
 {
@@ -101,12 +137,10 @@ Status followCommand(crystal::Follower& follower, const QString& root, const std
         stream.start(words.first(), words.mid(1), QIODevice::ReadOnly);
         if (!stream.waitForStarted())
             return Error{ErrorCode::NotFound, stream.errorString() + u'.', words.first()};
-        for (qint64 number = 1; stream.canReadLine() || stream.waitForReadyRead(-1);) {
-            if (!stream.canReadLine())
-                continue;
-            SKEIN_TRY(takeLine(follower, stream.readLine().toStdString(), words.first(), number++));
-            pause = 1;
-        }
+        StreamLines lines(follower, words.first());
+        while (stream.bytesAvailable() > 0 || stream.waitForReadyRead(-1))
+            SKEIN_TRY(lines.take(stream.readAll().toStdString()));
+        pause = lines.count() > 0 ? 1 : pause;
         CommandLine::tell(QObject::tr("The stream ended. Trying again in %1 s.").arg(pause));
         std::this_thread::sleep_for(std::chrono::seconds(pause));
     }
@@ -127,10 +161,17 @@ Status runFollow(CommandLine&, const FollowArguments& arguments)
         return followCommand(*follower, root, arguments.command);
     std::ios::sync_with_stdio(false);
     const QString source = QObject::tr("standard input");
-    std::string line;
-    for (qint64 number = 1; std::getline(std::cin, line) && !std::cin.eof(); ++number)
-        SKEIN_TRY(takeLine(*follower, line, source, number));
-    if (follower->isInsideSnapshot() || !line.empty())
+    StreamLines lines(*follower, source);
+    // A line at a time, since a plain read would wait until the chunk is full.
+    for (std::vector<char> chunk(64 << 10); !std::cin.eof() && !std::cin.bad();) {
+        std::cin.clear();
+        std::cin.getline(chunk.data(), std::streamsize(chunk.size()));
+        const auto size = size_t(std::cin.gcount());
+        if (std::cin.good())
+            chunk[size - 1] = '\n';
+        SKEIN_TRY(lines.take({chunk.data(), size}));
+    }
+    if (follower->isInsideSnapshot() || lines.isInsideLine())
         return Error{ErrorCode::BadInput, QObject::tr("The stream broke off. The follower has all that came whole."),
                      source};
     return {};

@@ -2,9 +2,11 @@
 
 #include "storage/crystal/log_writer.h"
 #include "storage/crystal/named_graphs.h"
+#include "storage/io/frame_log.h"
 #include "storage/json/document.h"
 #include "storage/limits.h"
 #include "storage/wording.h"
+#include <absl/container/flat_hash_set.h>
 
 namespace skein::crystal {
 
@@ -12,6 +14,15 @@ namespace {
 
 constexpr QLatin1String schemaName("schema.json");
 constexpr QLatin1String settingsName("/checkpoints.json");
+// Named so that compacting and erasing remove it.
+constexpr QLatin1String deletedQuirksName("/set-aside-fields");
+constexpr uint32_t deletedQuirksFrame = 1;
+
+bool isLastDeletion(const Snapshot& graph, Kind kind, Index version)
+{
+    const Version& row = graph.table(kind).versions[version];
+    return row.deleted && graph.winner({kind, row.element}) == version;
+}
 
 } // namespace
 
@@ -125,15 +136,6 @@ std::optional<ChangeSet> CrystalFiles::readAdditions(const Snapshot& graph, cons
     return changes;
 }
 
-Status CrystalFiles::validate(const ChangeSet& changes) const
-{
-    for (const Change& change : changes.changes()) {
-        if (const QString refusal = change.deleted ? QString() : refusalOf(change); !refusal.isEmpty())
-            return Error{ErrorCode::BadInput, refusal};
-    }
-    return schema().check(changes);
-}
-
 Status CrystalFiles::study(const FileMarks& marks, bool isLenient)
 {
     if (m_dialect && m_position.marks == marks)
@@ -173,30 +175,78 @@ Result<FileMarks> CrystalFiles::write(const FileWriting& writing, ProgressSpan p
         m_position.marks.clear();
         return written.error();
     }
+    for (const std::vector<VersionRef>& versions : writing.transactions) {
+        for (const auto& [kind, version] : versions) {
+            if (auto& quirks = m_dialect->quirks[kind];
+                !quirks.empty() && isLastDeletion(*writing.graph, kind, version))
+                quirks.erase(writing.graph->changeOf(kind, version).id);
+        }
+    }
     return m_position.marks;
+}
+
+Status CrystalFiles::keepQuirksOfDeleted(const FileWriting& writing)
+{
+    const Snapshot& graph = *writing.graph;
+    std::string leaving;
+    absl::flat_hash_set<std::pair<Kind, Index>> returning;
+    for (const std::vector<VersionRef>& versions : writing.transactions) {
+        for (const auto& [kind, version] : versions) {
+            const Version& row = graph.table(kind).versions[version];
+            const Uuid& id = graph.uuid({kind, row.element});
+            const auto known = m_dialect->quirks[kind].find(id);
+            if (known == m_dialect->quirks[kind].end()) {
+                if (!row.deleted && row.arrivedAfter != noIndex && graph.table(kind).versions[row.arrivedAfter].deleted)
+                    returning.emplace(kind, row.element);
+            } else if (isLastDeletion(graph, kind, version)) {
+                const Quirks& quirks = known->second;
+                for (const uint64_t number : {uint64_t(kind), id.high, id.low, uint64_t(quirks.typeAmongLabels),
+                                              uint64_t(quirks.hasLabelsButNoType)})
+                    packing::putNumber(leaving, number);
+                packing::putBytes(leaving, quirks.unknownFields);
+            }
+        }
+    }
+    if (m_appData.isEmpty() || (leaving.empty() && returning.empty()))
+        return {};
+
+    FrameLog log(files(), m_appData + deletedQuirksName);
+    SKEIN_LET(frames, log.catchUp());
+    for (const FrameLog::Frame& frame : frames) {
+        for (LabelReader in(frame.label); frame.type == deletedQuirksFrame && !in.atEnd();) {
+            const auto kind = Kind(std::min(in.number(), uint64_t(Kind::View)));
+            const Uuid id{in.number(), in.number()};
+            Quirks quirks{.typeAmongLabels = uint32_t(in.number()), .hasLabelsButNoType = in.number() != 0};
+            quirks.unknownFields = in.bytes();
+            if (returning.contains({kind, graph.find(kind, id).index}))
+                m_dialect->note(kind, id, quirks);
+        }
+    }
+    if (!leaving.empty())
+        SKEIN_TRY(log.append(deletedQuirksFrame, std::move(leaving)));
+    return {};
 }
 
 Status CrystalFiles::writeLogOrSnapshot(const FileWriting& writing, ProgressSpan progress)
 {
     SKEIN_TRY(study(writing.marks, writing.isAfresh));
+    SKEIN_TRY(keepQuirksOfDeleted(writing));
     LogWriter log(files(), root(), m_position);
     if (!m_position.notices.empty())
         SKEIN_TRY(setAside(files(), log.walPath(), m_appData));
 
     // A log that would pass its bound is not written at all: the snapshot takes those transactions.
     const auto mostBytes = settings().maxWalBytes > 0 ? size_t(settings().maxWalBytes) : SIZE_MAX;
-    constexpr size_t leastRecordBytes = 22;
     std::vector<std::string> transactions;
     uint64_t lsn = m_position.lastUsed;
     size_t walBytes = m_position.walEnd;
     for (const std::vector<VersionRef>& versions : writing.transactions) {
-        const bool mayFit = walBytes + versions.size() * leastRecordBytes < mostBytes;
-        std::string bytes =
-            mayFit ? encodeTransaction(*writing.graph, versions, lsn + 1, m_position.order, *m_dialect) : std::string();
-        walBytes = mayFit ? walBytes + bytes.size() : mostBytes;
-        lsn += !mayFit || !bytes.empty();
-        if (!bytes.empty())
-            transactions.push_back(std::move(bytes));
+        auto bytes = encodeTransaction(*writing.graph, versions, lsn + 1, m_position.order, *m_dialect,
+                                       mostBytes - std::min(walBytes, mostBytes));
+        walBytes = bytes ? walBytes + bytes->size() : mostBytes;
+        lsn += !bytes || !bytes->empty();
+        if (bytes && !bytes->empty())
+            transactions.push_back(std::move(*bytes));
     }
     if (writing.isAfresh || walBytes >= mostBytes || (transactions.empty() && wantsUpkeep())) {
         // Followers tell by the number that the graph may have changed.

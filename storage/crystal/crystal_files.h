@@ -25,7 +25,8 @@ public:
     Result<std::vector<Notice>> read(const FileSource& source, const ElementSink& take, ProgressSpan progress) override;
     std::optional<ChangeSet> readAdditions(const Snapshot& graph, const FileMarks& before,
                                            const FileMarks& now) override;
-    Status validate(const ChangeSet& changes) const override;
+    QString refusalOf(const Change& change) const override { return skein::crystal::refusalOf(change); }
+    Status checkRules(const ChangeSet& changes) const override { return schema().check(changes); }
     std::vector<Notice> brokenRules(const Snapshot& graph) const override { return schema().violationsIn(graph); }
     Result<QStringList> formatOnlyData(const FileMarks& marks) override;
     bool wantsUpkeep() const override;
@@ -41,6 +42,8 @@ private:
     Result<Schema> readSchema() const;
     /// Learns what writing needs to know of the files.
     Status study(const FileMarks& marks, bool isLenient);
+    /// Puts the quirks of what the writing deletes in app data, and fetches those of what it brings back.
+    Status keepQuirksOfDeleted(const FileWriting& writing);
     Status writeLogOrSnapshot(const FileWriting& writing, ProgressSpan progress);
 
     QString m_appData;

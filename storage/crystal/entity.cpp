@@ -15,10 +15,9 @@ bool isVectorField(const Property& property)
     return property.value.kind() == ValueKind::Vector && property.key.text().starts_with(vectorKeyPrefix);
 }
 
-void appendTextField(std::string& out, std::string_view key, std::string_view text)
+std::string& withKey(std::string& out, std::string_view key)
 {
-    out.append(",\"").append(key).append("\":");
-    json::appendString(out, text);
+    return out.append(",\"").append(key).append("\":");
 }
 
 void appendTypeAndLabels(std::string& out, const Change& change, const Quirks& quirks)
@@ -33,7 +32,7 @@ void appendTypeAndLabels(std::string& out, const Change& change, const Quirks& q
         if (quirks.typeAmongLabels > 0 || repeat < labels.size())
             labels.insert(labels.begin() + ptrdiff_t(std::min<size_t>(repeat, quirks.typeAmongLabels - 1)), type);
     }
-    appendTextField(out, "type", type.text());
+    json::appendString(withKey(out, "type"), type.text());
     out += R"(,"labels":[)";
     for (const Name label : labels)
         json::appendString(out += out.back() == '[' ? "" : ",", label.text());
@@ -42,13 +41,11 @@ void appendTypeAndLabels(std::string& out, const Change& change, const Quirks& q
 
 } // namespace
 
-Entity Entity::keptIn(Arena& bytes) const
+void Entity::keepIn(Arena& bytes)
 {
-    Entity kept = *this;
-    for (std::string_view* text : {&kept.change.key, &kept.fromKey, &kept.toKey, &kept.quirks.unknownFields})
+    for (std::string_view* text : {&change.key, &fromKey, &toKey, &quirks.unknownFields})
         *text = bytes.keep(*text);
-    kept.change.content = ContentView(bytes.keep(change.content.packed()));
-    return kept;
+    change.content = ContentView(bytes.keep(change.content.packed()));
 }
 
 void Entity::splitInto(std::vector<Change>& changes, Arena& bytes) const
@@ -74,12 +71,15 @@ void Entity::noteIn(Dialect& dialect) const
         return;
     if (change.kind == Kind::Edge)
         dialect.ends = ends;
-    auto& known = dialect.quirks[change.kind];
-    if (!quirks.isEmpty())
-        known[change.id] = {dialect.bytes.keep(quirks.unknownFields), quirks.typeAmongLabels,
-                            quirks.hasLabelsButNoType};
-    else if (!known.empty())
-        known.erase(change.id);
+    dialect.note(change.kind, change.id, quirks);
+}
+
+void Dialect::note(Kind kind, const Uuid& id, const Quirks& found)
+{
+    if (!found.isEmpty())
+        quirks[kind][id] = {bytes.keep(found.unknownFields), found.typeAmongLabels, found.hasLabelsButNoType};
+    else if (!quirks[kind].empty())
+        quirks[kind].erase(id);
 }
 
 std::string entityId(const Snapshot& graph, ElementRef element)
@@ -96,18 +96,23 @@ void appendEntity(std::string& out, const Snapshot& graph, Kind kind, Index vers
     const auto found = dialect.quirks[kind].find(change.id);
     const Quirks quirks = found == dialect.quirks[kind].end() ? Quirks() : found->second;
     out += R"({"id":)";
-    json::appendString(out, entityId(graph, {kind, row.element}));
+    if (kind == Kind::Property)
+        json::appendString(out, entityId(graph, {kind, row.element}));
+    else
+        json::appendId(out, graph, {kind, row.element});
     if (kind == Kind::Edge) {
-        appendTextField(out, endNames.at(size_t(dialect.ends)).first, graph.id({Kind::Node, row.from}));
-        appendTextField(out, endNames.at(size_t(dialect.ends)).second, graph.id({Kind::Node, row.to}));
-        appendTextField(out, "type", row.type().text() == absentName ? "" : row.type().text());
+        json::appendId(withKey(out, endNames.at(size_t(dialect.ends)).first), graph, {Kind::Node, row.from});
+        json::appendId(withKey(out, endNames.at(size_t(dialect.ends)).second), graph, {Kind::Node, row.to});
+        json::appendString(withKey(out, "type"), row.type().text() == absentName ? "" : row.type().text());
     } else {
         appendTypeAndLabels(out, change, quirks);
     }
     out += R"(,"properties":{)";
     const size_t start = out.size();
     const auto appendProperty = [&](std::string_view key, ValueView value) {
-        json::appendString(out += out.size() == start ? "" : ",", key);
+        if (out.size() > start)
+            out += ',';
+        json::appendString(out, key);
         json::appendValue(out += ':', value);
     };
     std::optional<ValueView> weight;
@@ -140,7 +145,7 @@ QString refusalOf(const Change& change)
             return QObject::tr("In a Crystal directory, keys that start with %1 are Skein's own.")
                 .arg(inQuotes(vectorKeyPrefix));
     }
-    return {};
+    return refusalBySize(change);
 }
 
 } // namespace skein::crystal

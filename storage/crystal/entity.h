@@ -28,6 +28,9 @@ struct Dialect {
     EndSpelling ends = EndSpelling::Source;
     PerKind<absl::flat_hash_map<Uuid, Quirks, UuidHash>> quirks = {};
     Arena bytes = {};
+
+    /// Copies what `found` points to.
+    void note(Kind kind, const Uuid& id, const Quirks& found);
 };
 
 struct Entity {
@@ -40,7 +43,7 @@ struct Entity {
 
     static Entity deletionOf(Kind kind, std::string_view id);
     /// Copies what it points to.
-    Entity keptIn(Arena& bytes) const;
+    void keepIn(Arena& bytes);
     /// Adds the element and its vectors.
     void splitInto(std::vector<Change>& changes, Arena& bytes) const;
     void noteIn(Dialect& dialect) const;

@@ -144,7 +144,7 @@ private:
     bool readEntity(ondemand::value& item, Kind kind, EntityBatch& batch)
     {
         Fields fields;
-        Entity entity;
+        Entity& entity = batch.entities.emplace_back();
         labels.clear();
         properties.clear();
         m_unknown.clear();
@@ -173,7 +173,7 @@ private:
         change.content = ContentView(m_content);
         entity.quirks.unknownFields = m_unknown;
         entity.mayHaveVectors = sawTag;
-        batch.entities.push_back(entity.keptIn(batch.bytes));
+        entity.keepIn(batch.bytes);
         return true;
     }
 

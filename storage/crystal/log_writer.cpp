@@ -63,8 +63,8 @@ Status LogWriter::checkpoint(uint64_t lsn, const std::function<Status(SnapshotWr
     return {};
 }
 
-std::string encodeTransaction(const Snapshot& graph, std::span<const VersionRef> versions, uint64_t lsn,
-                              ByteOrder order, const Dialect& dialect)
+std::optional<std::string> encodeTransaction(const Snapshot& graph, std::span<const VersionRef> versions, uint64_t lsn,
+                                             ByteOrder order, const Dialect& dialect, size_t tooManyBytes)
 {
     const auto rowOf = [&](const VersionRef& one) -> const Version& {
         return graph.table(one.kind).versions[one.version];
@@ -82,32 +82,32 @@ std::string encodeTransaction(const Snapshot& graph, std::span<const VersionRef>
     for (const ElementRef owner : owners)
         entities.push_back({owner.kind, graph.liveVersion(owner)});
     const auto rank = [&](const VersionRef& one) { return one.kind != Kind::Edge ? 1 : rowOf(one).deleted ? 0 : 2; };
-    std::stable_sort(entities.begin(), entities.end(),
-                     [&](const VersionRef& a, const VersionRef& b) { return rank(a) < rank(b); });
+    if (!std::ranges::is_sorted(entities, {}, rank))
+        std::ranges::stable_sort(entities, {}, rank);
 
+    // No record is shorter than its frame and the names of its fields.
+    constexpr size_t leastDeletionBytes = 22;
+    constexpr size_t leastPutBytes = 69;
+    size_t leastBytes = 0;
+    for (const VersionRef& one : entities)
+        leastBytes += rowOf(one).deleted ? leastDeletionBytes : leastPutBytes;
     std::string bytes;
-    std::string data;
-    for (const VersionRef& one : entities) {
-        const Version& row = rowOf(one);
-        data.clear();
-        if (row.deleted)
-            data = entityId(graph, {one.kind, row.element});
-        else
-            appendEntity(data, graph, one.kind, one.version, dialect);
-        appendWalRecord(bytes, {lsn, one.kind, bool(row.deleted), &one == &entities.back(), data}, order);
-    }
+    const auto add = [&](size_t at, std::string_view data) {
+        appendWalRecord(
+            bytes, {lsn, entities[at].kind, bool(rowOf(entities[at]).deleted), at + 1 == entities.size(), data}, order);
+        return bytes.size() < tooManyBytes ? Status() : Error{ErrorCode::TooLarge, {}};
+    };
+    if (leastBytes >= tooManyBytes || !spellEntities(graph, entities, dialect, add))
+        return std::nullopt;
     return bytes;
 }
 
 Status addGraph(SnapshotWriter& writer, const Snapshot& graph, const Dialect& dialect, ProgressSpan progress)
 {
-    std::string entity;
-    size_t done = 0;
-    return forEachEntity(graph, [&](Kind kind, Index version) {
-        entity.clear();
-        appendEntity(entity, graph, kind, version, dialect);
-        progress.report(done++, graph.indexLimit(Kind::Node) + graph.indexLimit(Kind::Edge));
-        return writer.add(kind, entity);
+    const std::vector<VersionRef> entities = entitiesOf(graph);
+    return spellEntities(graph, entities, dialect, [&](size_t at, std::string_view entity) {
+        progress.report(at, entities.size());
+        return writer.add(entities[at].kind, entity);
     });
 }
 

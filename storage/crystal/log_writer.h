@@ -30,8 +30,9 @@ private:
 };
 
 /// The records of one of Skein's transactions. Edges are deleted first and put last.
-std::string encodeTransaction(const Snapshot& graph, std::span<const VersionRef> versions, uint64_t lsn,
-                              ByteOrder order, const Dialect& dialect);
+/// Nothing if they would take `tooManyBytes`.
+std::optional<std::string> encodeTransaction(const Snapshot& graph, std::span<const VersionRef> versions, uint64_t lsn,
+                                             ByteOrder order, const Dialect& dialect, size_t tooManyBytes);
 Status addGraph(SnapshotWriter& writer, const Snapshot& graph, const Dialect& dialect, ProgressSpan progress);
 
 } // namespace skein::crystal

@@ -1,7 +1,7 @@
 #include "storage/crystal/replay.h"
 
 #include "storage/json/line_parser.h"
-#include "storage/parallel.h"
+#include "storage/pipeline.h"
 
 namespace skein::crystal {
 
@@ -14,10 +14,11 @@ Status parseRecords(std::span<const WalRecord> records, EntityBatch& batch)
     if (records[0].deletes) {
         if (records[0].data.empty() || !isValidUtf8(records[0].data))
             return Error{ErrorCode::Damaged, QObject::tr("It names no id.")};
-        batch.entities.push_back(Entity::deletionOf(records[0].kind, records[0].data).keptIn(batch.bytes));
+        batch.entities.emplace_back(Entity::deletionOf(records[0].kind, records[0].data)).keepIn(batch.bytes);
         return {};
     }
     std::string items;
+    items.reserve(size_t(records.back().data.data() - records.front().data.data()) + records.back().data.size());
     for (const WalRecord& record : records)
         items.append(items.empty() ? "" : ",").append(record.data);
     const size_t had = batch.entities.size();
@@ -59,10 +60,19 @@ std::vector<Notice> Replay::parse(std::span<const WalRecord> records)
 {
     m_batches.resize(sliceCount(records.size(), recordsPerBatch));
     std::vector<std::vector<std::pair<uint64_t, Notice>>> failures(m_batches.size());
-    parallelSlices(records.size(), recordsPerBatch, [&](size_t begin, size_t end) {
-        parseBatch(records.subspan(begin, end - begin), m_batches[begin / recordsPerBatch],
-                   failures[begin / recordsPerBatch]);
-    });
+    const auto edges = size_t(std::ranges::count(records, Kind::Edge, &WalRecord::kind));
+    m_ids[Kind::Edge].reserve(edges);
+    m_ids[Kind::Node].reserve(records.size() - edges);
+    m_logged.reserve(records.size());
+    const auto recordsOf = [&](size_t batch) {
+        return records.subspan(batch * recordsPerBatch,
+                               m_batches.size() - 1 == batch ? std::dynamic_extent : recordsPerBatch);
+    };
+    pipeline(
+        m_batches.size(),
+        [&](size_t batch, size_t) { parseBatch(recordsOf(batch), m_batches[batch], failures[batch]); },
+        [&](size_t batch, size_t) { note(m_batches[batch].entities, recordsOf(batch)); });
+
     std::vector<Notice> damage;
     std::set<uint64_t> broken;
     for (const auto& some : failures) {
@@ -71,25 +81,21 @@ std::vector<Notice> Replay::parse(std::span<const WalRecord> records)
             damage.push_back(notice);
         }
     }
-    const auto edges = size_t(std::count_if(records.begin(), records.end(),
-                                            [](const WalRecord& record) { return record.kind == Kind::Edge; }));
-    m_ids[Kind::Edge].reserve(edges);
-    m_ids[Kind::Node].reserve(records.size() - edges);
-    m_logged.reserve(records.size());
-    const auto entityAt = [&](size_t at) -> const Entity& {
-        return m_batches[at / recordsPerBatch].entities[at % recordsPerBatch];
-    };
-    for (size_t at = 0; at < records.size(); ++at) {
-        const Change& later = entityAt(std::min(at + 8, records.size() - 1)).change;
-        m_ids[later.kind].prefetch(later.id);
-        const Entity& entity = entityAt(at);
-        if (broken.contains(records[at].transaction))
-            continue;
-        m_logged.push_back({&entity, records[at].transaction, m_ids[entity.change.kind].add(entity.change.id)});
-        if (entity.change.deleted && entity.change.kind == Kind::Node)
-            m_deletedVertices.add(entity.change.id);
-    }
+    if (!broken.empty())
+        std::erase_if(m_logged, [&](const Logged& logged) { return broken.contains(logged.transaction); });
     return damage;
+}
+
+void Replay::note(std::span<const Entity> entities, std::span<const WalRecord> records)
+{
+    for (size_t at = 0; at < entities.size(); ++at) {
+        const Change& later = entities[std::min(at + 8, entities.size() - 1)].change;
+        m_ids[later.kind].prefetch(later.id);
+        const Change& change = entities[at].change;
+        m_logged.push_back({&entities[at], records[at].transaction, m_ids[change.kind].add(change.id)});
+        if (change.deleted && change.kind == Kind::Node)
+            m_deletedVertices.add(change.id);
+    }
 }
 
 bool Replay::touches(const Change& change) const

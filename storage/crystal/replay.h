@@ -14,7 +14,7 @@ public:
 
     /// Whether the log may change or remove an older entity. Pass those that it may to hold().
     bool touches(const Change& change) const;
-    void hold(const Entity& entity) { m_held.entities.push_back(entity.keptIn(m_held.bytes)); }
+    void hold(const Entity& entity) { m_held.entities.emplace_back(entity).keepIn(m_held.bytes); }
     std::vector<Uuid> deletedVertices() const;
     size_t count(Kind kind) const { return m_ids[kind].size(); }
 
@@ -27,6 +27,8 @@ private:
         uint64_t transaction;
         Index id; // in m_ids
     };
+
+    void note(std::span<const Entity> entities, std::span<const WalRecord> records);
 
     std::vector<EntityBatch> m_batches;
     std::vector<Logged> m_logged;

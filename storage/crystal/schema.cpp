@@ -19,25 +19,29 @@ struct ValueType {
 };
 
 constexpr std::array<ValueType, 8> valueTypeTable = {{
-    {"any", "", QT_TR_NOOP("anything"), [](ValueView) { return true; }},
-    {"string", "text", QT_TR_NOOP("text"), [](ValueView value) { return value.kind() == ValueKind::Text; }},
-    {"int", "integer int64", QT_TR_NOOP("a whole number"),
+    {"any", "", QT_TRANSLATE_NOOP("QObject", "anything"), [](ValueView) { return true; }},
+    {"string", "text", QT_TRANSLATE_NOOP("QObject", "text"),
+     [](ValueView value) { return value.kind() == ValueKind::Text; }},
+    {"int", "integer int64", QT_TRANSLATE_NOOP("QObject", "a whole number"),
      [](ValueView value) {
          // JSON has one kind of number, so 2.0 is whole.
          const double number = value.toNumber().value_or(0);
          return value.kind() == ValueKind::Integer || value.kind() == ValueKind::BigInteger ||
                 (value.kind() == ValueKind::Float && std::isfinite(number) && number == std::trunc(number));
      }},
-    {"float", "number float64 double", QT_TR_NOOP("a number"),
+    {"float", "number float64 double", QT_TRANSLATE_NOOP("QObject", "a number"),
      [](ValueView value) { return value.toNumber().has_value(); }},
-    {"bool", "boolean", QT_TR_NOOP("yes or no"), [](ValueView value) { return value.kind() == ValueKind::Boolean; }},
-    {"time", "datetime date timestamp", QT_TR_NOOP("a date"),
+    {"bool", "boolean", QT_TRANSLATE_NOOP("QObject", "yes or no"),
+     [](ValueView value) { return value.kind() == ValueKind::Boolean; }},
+    {"time", "datetime date timestamp", QT_TRANSLATE_NOOP("QObject", "a date"),
      [](ValueView value) {
          return value.kind() == ValueKind::Date || value.kind() == ValueKind::Instant ||
                 (value.kind() == ValueKind::Text && parseTimestamp(value.text()));
      }},
-    {"array", "list", QT_TR_NOOP("a list"), [](ValueView value) { return value.kind() == ValueKind::List; }},
-    {"object", "map", QT_TR_NOOP("a set of fields"), [](ValueView value) { return value.kind() == ValueKind::Map; }},
+    {"array", "list", QT_TRANSLATE_NOOP("QObject", "a list"),
+     [](ValueView value) { return value.kind() == ValueKind::List; }},
+    {"object", "map", QT_TRANSLATE_NOOP("QObject", "a set of fields"),
+     [](ValueView value) { return value.kind() == ValueKind::Map; }},
 }};
 
 const ValueType* valueTypeNamed(const QString& name)
@@ -165,6 +169,8 @@ std::string Schema::toText() const
 
 Status Schema::check(const ChangeSet& changes) const
 {
+    if (rules.empty())
+        return {};
     const RuleChecker checker(*this);
     for (const Change& change : changes.changes()) {
         if (const QString breach = checker.breachBy(change); !breach.isEmpty())

@@ -5,6 +5,7 @@
 #include "storage/json/line_parser.h"
 #include "storage/limits.h"
 #include "storage/parallel.h"
+#include "storage/pipeline.h"
 #include "storage/wording.h"
 
 #include <charconv>
@@ -296,17 +297,61 @@ Result<SnapshotHead> readSnapshot(FileSystem& files, const QString& path, bool i
     return SnapshotReader(files, path, size, isLenient, take, progress).run();
 }
 
-Status forEachEntity(const Snapshot& graph, const std::function<Status(Kind, Index)>& visit)
+std::vector<VersionRef> entitiesOf(const Snapshot& graph)
 {
+    std::vector<VersionRef> versions;
     for (const Kind kind : {Kind::Node, Kind::Property, Kind::Edge}) {
         const ElementTable& table = graph.table(kind);
         for (Index element = 0; element < graph.indexLimit(kind); ++element) {
             if (const Index version = table.winner[element];
                 version != noIndex && !table.versions[version].deleted && belongsInFiles(kind, table.key(element)))
-                SKEIN_TRY(visit(kind, version));
+                versions.push_back({kind, version});
         }
     }
-    return {};
+    return versions;
+}
+
+Status spellEntities(const Snapshot& graph, std::span<const VersionRef> versions, const Dialect& dialect,
+                     const std::function<Status(size_t, std::string_view)>& take)
+{
+    const auto rowAt = [&](size_t at) -> const Version& {
+        return graph.table(versions[at].kind).versions[versions[at].version];
+    };
+    constexpr size_t usualEntityBytes = 200;
+    std::vector<size_t> bounds{0};
+    for (size_t at = 0, bytes = 0; at < versions.size(); ++at) {
+        bytes += usualEntityBytes + rowAt(at).content().packed().size();
+        if (bytes >= pieceBytes || at + 1 == versions.size()) {
+            bounds.push_back(at + 1);
+            bytes = 0;
+        }
+    }
+    struct Piece {
+        std::string text;
+        std::vector<size_t> ends;
+    };
+    const auto spell = [&](size_t number) {
+        Piece piece;
+        piece.text.reserve(2 * pieceBytes);
+        for (size_t at = bounds[number]; at < bounds[number + 1]; ++at) {
+            graph.prefetchEndsOf(rowAt(std::min(at + 8, versions.size() - 1)));
+            if (rowAt(at).deleted)
+                piece.text += entityId(graph, {versions[at].kind, rowAt(at).element});
+            else
+                appendEntity(piece.text, graph, versions[at].kind, versions[at].version, dialect);
+            piece.ends.push_back(piece.text.size());
+        }
+        return piece;
+    };
+    return inOrder(bounds.size() - 1, spell, [&](size_t number, const Piece& piece) -> Status {
+        size_t at = bounds[number];
+        size_t start = 0;
+        for (const size_t end : piece.ends) {
+            SKEIN_TRY(take(at++, std::string_view(piece.text).substr(start, end - start)));
+            start = end;
+        }
+        return {};
+    });
 }
 
 SnapshotWriter::SnapshotWriter(FileSystem& files, QString path, const SnapshotHead& head)
@@ -329,7 +374,9 @@ Status SnapshotWriter::add(Kind kind, std::string_view entity)
     constexpr size_t mostHeld = 32 << 20;
     if (kind == Kind::Edge)
         startEdges();
-    m_text.append(std::exchange(m_needsComma, true) ? ",\n" : "\n").append(entity);
+    if (std::exchange(m_needsComma, true))
+        m_text += ',';
+    (m_text += '\n') += entity;
     return m_text.size() > mostHeld ? flush() : Status();
 }
 

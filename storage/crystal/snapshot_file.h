@@ -1,6 +1,7 @@
 #pragma once
 
 #include "storage/crystal/entity.h"
+#include "storage/fileset/file_set.h"
 #include "storage/io/file_system.h"
 #include "storage/notice.h"
 #include "storage/progress.h"
@@ -23,8 +24,11 @@ bool looksLikeSnapshot(std::string_view start);
 Result<SnapshotHead> readSnapshot(FileSystem& files, const QString& path, bool isLenient,
                                   const std::function<void(std::span<const Entity>)>& take, ProgressSpan progress);
 
-/// Visits the versions that a snapshot of `graph` holds: vertices, then edges, hidden ones too.
-Status forEachEntity(const Snapshot& graph, const std::function<Status(Kind, Index version)>& visit);
+/// The versions that a snapshot of `graph` holds: vertices, then edges, hidden ones too.
+std::vector<VersionRef> entitiesOf(const Snapshot& graph);
+/// Spells versions on every core, and hands them over in order: each as its entity, or as its id if it is a deletion.
+Status spellEntities(const Snapshot& graph, std::span<const VersionRef> versions, const Dialect& dialect,
+                     const std::function<Status(size_t at, std::string_view text)>& take);
 
 /// Writes a new file in large pieces.
 class SnapshotWriter {

@@ -67,10 +67,10 @@ Status Streamer::startOver(const Write& write)
         return sendTransactions(scan.records, write);
 
     std::string lines = R"({"kind":"snapshot","lsn":)" + std::to_string(found.lsn) + "}\n";
-    SKEIN_TRY(forEachEntity(*graph, [&, &graph = graph](Kind kind, Index version) {
-        lines += kind == Kind::Edge ? R"({"kind":"edge","entity":)" : R"({"kind":"vertex","entity":)";
-        appendEntity(lines, *graph, kind, version, dialect);
-        lines += "}\n";
+    const std::vector<VersionRef> entities = entitiesOf(*graph);
+    SKEIN_TRY(spellEntities(*graph, entities, dialect, [&](size_t at, std::string_view entity) {
+        lines += entities[at].kind == Kind::Edge ? R"({"kind":"edge","entity":)" : R"({"kind":"vertex","entity":)";
+        lines.append(entity) += "}\n";
         return lines.size() > (1 << 20) ? write(std::exchange(lines, {})) : Status();
     }));
     m_sent = found.lsn;
@@ -90,6 +90,11 @@ Status Streamer::sendTransactions(std::span<const WalRecord> records, const Writ
         else
             changes.append(R"("op":"put","entity":)").append(record.data);
         changes += '}';
+        // What is too much for a line goes in a snapshot instead.
+        if (constexpr size_t otherFieldsBytes = 100; changes.size() + otherFieldsBytes > limits::streamLineBytes) {
+            m_sent.reset();
+            return startOver(write);
+        }
         if (!record.commits)
             continue;
         // In JSON a line break can only be white space.

@@ -65,6 +65,8 @@ public:
 
     void run()
     {
+        constexpr size_t usualRecordBytes = 128;
+        m_scan.records.reserve(m_bytes.size() / usualRecordBytes);
         size_t at = m_scan.end;
         while (at < m_bytes.size()) {
             if (startsWithRecord(m_bytes.substr(at), m_scan.order)) {

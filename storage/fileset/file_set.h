@@ -84,8 +84,9 @@ public:
         return std::nullopt;
     }
 
-    /// Error::line is the position of the change at fault, from 1, where that is known.
-    virtual Status validate(const ChangeSet&) const { return {}; }
+    /// Why the element could not be written; empty if it could.
+    virtual QString refusalOf(const Change& change) const;
+    virtual Status checkRules(const ChangeSet&) const { return {}; }
     virtual std::vector<Notice> brokenRules(const Snapshot&) const { return {}; }
     virtual Result<QStringList> formatOnlyData(const FileMarks&) { return QStringList(); }
 
@@ -105,6 +106,8 @@ Result<SnapshotPtr> readGraph(FileSet& format, const FileSource& source);
 /// Keeps a copy of a file, if it is there, in app data.
 Status setAside(FileSystem& files, const QString& path, const QString& appData);
 
+/// Empty unless the element is so large that a reader might refuse its JSON.
+QString refusalBySize(const Change& change);
 /// Views, and properties that speak of this device's history, stay in app data.
 bool belongsInFiles(Kind kind, std::string_view key);
 

@@ -67,10 +67,13 @@ Result<std::unique_ptr<Store>> FileSetStore::open(std::unique_ptr<FileSet> forma
     store->m_marks = std::move(marks);
     Status replayed;
     parallelTasks(2, [&, &survey = survey](size_t task, size_t) {
-        if (task == 1 && survey.cloudOnly.empty())
+        if (task == 0) {
+            if (const auto session = store->m_history.open(); !session)
+                replayed = session.error();
+        } else if (survey.cloudOnly.empty()) {
+            // The refresh below finds them ready.
             std::ignore = store->m_marks.marksOf(files, store->m_format->ownPaths(), survey.listing);
-        else if (const auto session = task == 0 ? store->m_history.open() : Error(); task == 0 && !session)
-            replayed = session.error();
+        }
     });
     if (!replayed) {
         notices = {unusableAppDataNotice(replayed.error())};
@@ -157,7 +160,14 @@ Result<Commit> FileSetStore::commit(const Edit& edit, Name author, ProgressSpan)
         [&](const Snapshot& graph) -> Result<ChangeSet> {
             SKEIN_LET(changes, edit(graph));
             SKEIN_TRY(changes.resolveAgainst(graph));
-            SKEIN_TRY(m_format->validate(changes));
+            for (const Change& change : changes.changes()) {
+                if (const QString refusal = change.deleted || !belongsInFiles(change.kind, change.key)
+                                                ? QString()
+                                                : m_format->refusalOf(change);
+                    !refusal.isEmpty())
+                    return Error{ErrorCode::BadInput, refusal};
+            }
+            SKEIN_TRY(m_format->checkRules(changes));
             return std::move(changes);
         },
         author);

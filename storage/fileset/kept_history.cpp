@@ -156,7 +156,7 @@ Status KeptHistory::replay(Step step, std::span<const FrameLog::Frame> parts)
 
 void KeptHistory::apply(Step step, const Changes& changes)
 {
-    constexpr size_t lookAhead = 12;
+
     const bool isFound = step.stamp.writer == FiledGraph::finder();
     // Another program wrote over what the files held, and never saw an edit that was waiting.
     const std::optional<FiledGraph> unaware = isFound && hasWaiting() ? std::optional(filed()) : std::nullopt;
@@ -164,10 +164,8 @@ void KeptHistory::apply(Step step, const Changes& changes)
     Record record{{}, step.stamp.time, step.stamp.counter, {step.stamp.writer, step.author, 1, transaction, 1}, {}};
     step.begin = m_versionCounts;
     const auto take = [&](std::span<const Change> batch) {
-        for (size_t at = 0; at < batch.size(); ++at) {
-            if (at + lookAhead < batch.size())
-                m_builder->prefetch(batch[at + lookAhead], batch[at + lookAhead / 2]);
-            const Change& change = record.change = batch[at];
+        m_builder->addEach(batch, [&](const Change& change) {
+            record.change = change;
             if (unaware) {
                 const Index over = unaware->versionOf(unaware->history->find(change.kind, change.id));
                 record.replaces =
@@ -178,7 +176,7 @@ void KeptHistory::apply(Step step, const Changes& changes)
             m_versionCounts[change.kind] += added.isNew;
             if (!isFound && belongsInFiles(change.kind, change.key))
                 m_lastForFiles = step.stamp;
-        }
+        });
     };
     changes({take, [&](Kind kind, size_t count) { m_builder->reserve(kind, count); },
              [&] { return m_builder->knownCount(Kind::Node) == m_versionCounts[Kind::Node]; }});
@@ -251,9 +249,14 @@ Status KeptHistory::begin(Micros time, const std::function<Status(const ElementS
 KeptHistory::Changes KeptHistory::changesOf(const Step& step)
 {
     return [begin = step.begin, end = step.end, graph = graph()](const ElementSink& take) {
+        constexpr size_t batchSize = 256;
+        std::vector<Change> batch;
         for (const Kind kind : allKinds) {
-            for (Index version = begin[kind]; version < end[kind]; ++version)
-                take(std::array{graph->changeOf(kind, version)});
+            for (Index version = begin[kind]; version < end[kind];) {
+                for (batch.clear(); batch.size() < batchSize && version < end[kind]; ++version)
+                    batch.push_back(graph->changeOf(kind, version));
+                take(batch);
+            }
         }
     };
 }
@@ -268,12 +271,12 @@ Status KeptHistory::append(FrameLog& log, const Step& step, const Changes& chang
             encoder.add(batch[at]);
             if (encoder.size() < stepPartBytes)
                 continue;
-            if (const auto written = log.append(StepPart, label, encoder.take()); !written)
+            if (const auto written = log.appendPieces(StepPart, label, encoder.take()); !written)
                 outcome = written.error();
         }
     }});
     SKEIN_TRY(std::move(outcome));
-    SKEIN_TRY(log.append(StepEnd, label, encoder.size() > 0 ? encoder.take() : std::string()));
+    SKEIN_TRY(log.appendPieces(StepEnd, label, encoder.take()));
     return {};
 }
 
@@ -328,10 +331,12 @@ Status KeptHistory::erase(const Erasures& erasures)
     return rewrite([&](FrameLog& log) -> Status {
         for (const Step& step : m_steps) {
             SKEIN_TRY(append(log, step, [&](const ElementSink& take) {
-                changesOf(step)({[&](std::span<const Change> one) {
-                    Record record{one[0], step.stamp.time, step.stamp.counter, {step.stamp.writer, {}}, {}};
-                    erasures.apply(record);
-                    take({&record.change, 1});
+                changesOf(step)({[&](std::span<const Change> batch) {
+                    for (const Change& change : batch) {
+                        Record record{change, step.stamp.time, step.stamp.counter, {step.stamp.writer, {}}, {}};
+                        erasures.apply(record);
+                        take({&record.change, 1});
+                    }
                 }});
             }));
         }

@@ -20,33 +20,46 @@ Uuid takeUuid(const char*& in)
 
 } // namespace
 
+void StepEncoder::note(Name name)
+{
+    if (name.number() >= m_isNoted.size())
+        m_isNoted.resize(size_t(name.number()) * 2 + 1);
+    if (!m_isNoted[name.number()])
+        m_names.push_back(name);
+    m_isNoted[name.number()] = true;
+}
+
 void StepEncoder::add(const Change& change)
 {
     m_changes += char(uint8_t(change.kind) | (change.deleted ? deletedFlag : 0));
     m_changes += packing::bytesOf(change.id);
     packing::putBytes(m_changes, change.key);
     if (change.kind == Kind::Edge || change.kind == Kind::Vector) {
-        m_names.insert(change.type);
+        note(change.type);
         packing::putKey(m_changes, change.type);
         m_changes.append(packing::bytesOf(change.from)).append(packing::bytesOf(change.to));
     }
-    change.content.forEachLabel([&](Name label) { m_names.insert(label); });
+    change.content.forEachLabel([&](Name label) { note(label); });
     for (const Property& property : change.content)
-        m_names.insert(property.key);
+        note(property.key);
     packing::putBytes(m_changes, change.content.packed());
 }
 
-std::string StepEncoder::take()
+std::vector<std::string> StepEncoder::take()
 {
-    std::string bytes;
+    if (m_changes.empty())
+        return {};
+    std::vector<std::string> pieces(2);
+    std::string& bytes = pieces[0];
     packing::putNumber(bytes, m_names.size());
     for (const Name name : std::exchange(m_names, {})) {
         packing::putKey(bytes, name);
         packing::putBytes(bytes, name.text());
+        m_isNoted[name.number()] = false;
     }
-    bytes += m_changes;
+    pieces[1] = m_changes;
     m_changes.clear();
-    return bytes;
+    return pieces;
 }
 
 void decodeStep(std::string_view bytes, const std::function<void(std::span<const Change>)>& take)
@@ -58,6 +71,7 @@ void decodeStep(std::string_view bytes, const std::function<void(std::span<const
         const uint64_t number = packing::takeNumber(in);
         names[number] = Name(packing::takeBytes(in));
     }
+
     std::vector<Change> batch;
     std::vector<Name> labels;
     std::string content;

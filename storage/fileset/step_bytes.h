@@ -2,7 +2,6 @@
 
 #include "storage/graph/element.h"
 
-#include <absl/container/flat_hash_set.h>
 #include <functional>
 
 namespace skein {
@@ -12,12 +11,15 @@ class StepEncoder {
 public:
     void add(const Change& change);
     size_t size() const { return m_changes.size(); }
-    /// Leaves the encoder empty.
-    std::string take();
+    /// The bytes, in pieces; none without a change. Leaves the encoder empty.
+    std::vector<std::string> take();
 
 private:
+    void note(Name name);
+
     std::string m_changes;
-    absl::flat_hash_set<Name> m_names;
+    std::vector<Name> m_names;
+    std::vector<bool> m_isNoted; // by name number
 };
 
 /// The bytes must have passed their checksum.

@@ -6,6 +6,7 @@
 
 #include <absl/container/flat_hash_set.h>
 #include <charconv>
+#include <numeric>
 
 namespace skein::mgraph {
 
@@ -16,7 +17,7 @@ public:
     GraphWriter(const Segments& segments, const FileWriting& writing)
         : m_segments(segments), m_vocabulary(segments), m_graph(*writing.graph),
           m_numbers(m_graph.indexLimit(Kind::Node), noNode), m_isDirty(m_numbers.size(), writing.isAfresh),
-          m_linesAreDirty(writing.isAfresh)
+          m_isDirtyEdge(m_graph.indexLimit(Kind::Edge)), m_linesAreDirty(writing.isAfresh)
     {
         m_draft.compression = segments.compression();
         for (const std::vector<VersionRef>& transaction : writing.transactions) {
@@ -30,6 +31,7 @@ public:
         keepNumbers();
         giveNumbers();
         findWords();
+        gatherEdges();
         const auto count = NodeId(m_draft.nodes.size());
         for (NodeId node = 0; node < count; ++node) {
             if (const Index element = m_elements[node]; element != noIndex && (m_isDirty[element] || m_respellsAll))
@@ -51,8 +53,9 @@ private:
         if (one.kind == Kind::Node)
             m_isDirty[versions[one.version].element] = true;
         m_linesAreDirty |= one.kind > Kind::Edge;
-        if (one.kind != Kind::Edge || !m_dirtyEdges.insert(versions[one.version].element).second)
+        if (one.kind != Kind::Edge || m_isDirtyEdge[versions[one.version].element])
             return;
+        m_isDirtyEdge[versions[one.version].element] = true;
         for (Index at = m_graph.winner({Kind::Edge, versions[one.version].element}); at != noIndex;
              at = versions[at].arrivedAfter) {
             if (!versions[at].deleted)
@@ -89,6 +92,7 @@ private:
     void giveNumbers()
     {
         const size_t largestGap = 2 * m_graph.count(Kind::Node) + 1024;
+        std::vector<bool> isNew(m_numbers.size());
         for (const bool byId : {true, false}) {
             m_graph.forEachLive(Kind::Node, [&](const Version& version) {
                 if (m_numbers[version.element] != noNode)
@@ -102,10 +106,30 @@ private:
                 if (byId && !(isFree && std::to_string(number) == key))
                     return;
                 m_numbers[version.element] = addNode(version.element, byId ? number : noNode);
-                m_isDirty[version.element] = true;
-                m_graph.forEachEdgeOf(version.element, [&](const Version& edge) { m_isDirty[edge.from] = true; });
+                m_isDirty[version.element] = isNew[version.element] = true;
             });
         }
+        m_graph.forEachLive(Kind::Edge, [&](const Version& edge) {
+            if (isNew[edge.to])
+                m_isDirty[edge.from] = true;
+        });
+    }
+
+    /// Sorts the edges by their start in two passes, which is far quicker than looking up each node's.
+    void gatherEdges()
+    {
+        const auto forEachWanted = [&](const auto& visit) {
+            m_graph.forEachLive(Kind::Edge, [&](const Version& edge) {
+                if (m_respellsAll || m_isDirty[edge.from])
+                    visit(edge);
+            });
+        };
+        // Counted two places along, so that filling leaves each start in its right place.
+        m_edgeStarts.resize(m_numbers.size() + 2);
+        forEachWanted([&](const Version& edge) { ++m_edgeStarts[edge.from + 2]; });
+        std::partial_sum(m_edgeStarts.begin(), m_edgeStarts.end(), m_edgeStarts.begin());
+        m_edges.resize(m_edgeStarts.back());
+        forEachWanted([&](const Version& edge) { m_edges[m_edgeStarts[edge.from + 1]++] = &edge; });
     }
 
     /// A graph node may serve as a word too. If an edit would rename the word, a new node takes that over.
@@ -142,6 +166,16 @@ private:
         return m_vocabulary.isWord(former) && m_vocabulary.word(former).name == name && mayUse(former) ? former
                                                                                                        : wordNode(name);
     }
+    NodeId wordNodeOfKey(Name key, NodeId former)
+    {
+        if (key.text() == absentName)
+            return noNode;
+        const auto [word, isNew] = m_keyWords.try_emplace(key);
+        if (isNew)
+            word->second = Name(wordForKey(key.text()));
+        return wordNode(word->second, former);
+    }
+
     bool mayUse(NodeId word) const { return !m_respellsAll || !m_doubtful.contains(word); }
 
     void addRecord(NodeId owner, PropRow record, std::string_view text = {})
@@ -184,15 +218,17 @@ private:
 
     void addValue(NodeId node, Name key, NodeId keyNode, ValueView value)
     {
-        const std::vector<ValueView> items = value.kind() == ValueKind::Several ? value.items() : std::vector{value};
-        std::vector<PropRow> records;
+        const std::vector<ValueView> several =
+            value.kind() == ValueKind::Several ? value.items() : std::vector<ValueView>();
+        const std::span items = several.size() > 1 ? std::span(several) : std::span<const ValueView>(&value, 1);
+        m_records.clear();
         for (const ValueView item : items) {
             if (const auto record = recordFor(item); record && !record->keyed(keyNode).isBlank())
-                records.push_back(record->keyed(keyNode));
+                m_records.push_back(record->keyed(keyNode));
         }
-        if (records.size() == items.size() && (value.kind() != ValueKind::Several || items.size() > 1)) {
+        if (m_records.size() == items.size()) {
             for (size_t at = 0; at < items.size(); ++at)
-                addRecord(node, records[at], items[at].text());
+                addRecord(node, m_records[at], items[at].text());
             return;
         }
         std::string text = R"({"props":{)";
@@ -202,7 +238,7 @@ private:
     }
 
     /// The records of a value that has not changed stay exactly as they are.
-    bool keepsRecords(NodeId node, const std::vector<PropRow>& former, ValueView value)
+    bool keepsRecords(NodeId node, std::span<const PropRow> former, ValueView value)
     {
         std::string packed;
         for (const PropRow& record : former) {
@@ -230,13 +266,10 @@ private:
         });
         const ContentView content = m_graph.content({Kind::Node, element});
         for (const auto& [key, value] : content) {
-            const std::vector<PropRow>& records = former[key];
+            const auto found = former.find(key);
+            const auto records = found == former.end() ? std::span<const PropRow>() : found->second;
             if (!keepsRecords(node, records, value))
-                addValue(node, key,
-                         key.text() == absentName
-                             ? noNode
-                             : wordNode(Name(wordForKey(key.text())), records.empty() ? noNode : records[0].key()),
-                         value);
+                addValue(node, key, wordNodeOfKey(key, records.empty() ? noNode : records[0].key()), value);
         }
         const std::vector<Name> labels = content.labels();
         const NodeId type = labels.empty() ? noNode : wordNode(labels[0], m_draft.nodes[node].type);
@@ -250,17 +283,21 @@ private:
 
     void writeEdges(NodeId node, Index element, absl::flat_hash_map<Name, NodeId>& formerTypes)
     {
-        std::vector<const Version*> edges;
+        const std::span edges(m_edges.begin() + m_edgeStarts[element], m_edges.begin() + m_edgeStarts[element + 1]);
+        // The next few nodes' edges lie all over memory, so they are fetched in stages.
+        constexpr size_t lookAhead = 16;
+        for (size_t at = m_edgeStarts[element]; at < m_edgeStarts[element + 1] && at + 2 * lookAhead < m_edges.size();
+             ++at) {
+            prefetchAddress(m_edges[at + 2 * lookAhead]);
+            prefetchAddress(m_edges[at + lookAhead]->payload);
+            m_graph.table(Kind::Edge).ids.prefetchAt(m_edges[at + lookAhead]->element);
+        }
         absl::flat_hash_set<Uuid, UuidHash> plain;
-        m_graph.forEachEdgeOf(element, [&](const Version& edge) {
-            if (edge.from != element)
-                return;
-            edges.push_back(&edge);
-            if (edge.content().begin() == ContentView::end())
-                plain.insert(m_graph.uuid({Kind::Edge, edge.element}));
-        });
-        std::sort(edges.begin(), edges.end(),
-                  [](const Version* a, const Version* b) { return a->element < b->element; });
+        for (const Version* edge : edges) {
+            if (edge->content().begin() == ContentView::end())
+                plain.insert(m_graph.uuid({Kind::Edge, edge->element}));
+        }
+
         // Edges whose ids a reader would derive need no note, and come after those that have one.
         absl::flat_hash_set<Uuid, UuidHash> derived;
         for (const Version* edge : edges) {
@@ -273,9 +310,10 @@ private:
                 derived.insert(id);
             }
         }
-        const auto unnoted = std::stable_partition(edges.begin(), edges.end(), [&](const Version* edge) {
-            return !derived.contains(m_graph.uuid({Kind::Edge, edge->element}));
-        });
+        const auto unnoted =
+            derived.empty() ? edges.end() : std::stable_partition(edges.begin(), edges.end(), [&](const Version* edge) {
+                return !derived.contains(m_graph.uuid({Kind::Edge, edge->element}));
+            });
         std::vector<std::string> notes;
         for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
             const Name type = (*edge)->type();
@@ -296,14 +334,12 @@ private:
 
     void appendNote(std::string& out, const PropRow& record, const Version& edge) const
     {
-        out.append(std::to_string(record.payload<NodeId>()))
-            .append(" ")
-            .append(std::to_string(record.key()))
-            .append(" ");
+        for (const NodeId number : {record.payload<NodeId>(), record.key()})
+            out.append(std::to_string(number)) += ' ';
         if (edge.content().begin() == ContentView::end() && m_graph.table(Kind::Edge).key(edge.element).empty()) {
             m_graph.uuid({Kind::Edge, edge.element}).appendTo(out);
         } else {
-            json::appendString(out += R"({"id":)", m_graph.id({Kind::Edge, edge.element}));
+            json::appendId(out += R"({"id":)", m_graph, {Kind::Edge, edge.element});
             json::appendProperties(out += R"(,"props":)", edge.content());
             out += '}';
         }
@@ -362,7 +398,11 @@ private:
     std::vector<NodeId> m_numbers; // by element
     std::vector<Index> m_elements; // by number
     std::vector<bool> m_isDirty;   // by element
-    absl::flat_hash_set<Index> m_dirtyEdges;
+    std::vector<bool> m_isDirtyEdge;
+    std::vector<const Version*> m_edges; // that start at nodes to be spelt afresh
+    std::vector<Index> m_edgeStarts;     // in m_edges, by element
+    absl::flat_hash_map<Name, Name> m_keyWords;
+    std::vector<PropRow> m_records;
     absl::flat_hash_map<Name, NodeId> m_words;
     absl::flat_hash_set<NodeId> m_doubtful; // words that might not keep their names if spelt afresh
     bool m_linesAreDirty;

@@ -149,22 +149,25 @@ bool Segments::checkRecord(const PropRow& record, size_t id, Faults& faults) con
         return false;
     };
     if (record.key() != noNode && record.key() >= nodeCount())
-        return refuse(ErrorCode::MixedFiles, QT_TR_NOOP("The key of record %1 is not in nodes.seg."));
+        return refuse(ErrorCode::MixedFiles, QT_TRANSLATE_NOOP("QObject", "The key of record %1 is not in nodes.seg."));
     if (record.type == PropType::Edge) {
         const auto end = record.payload<NodeId>();
         return (end < nodeCount() && !node(end).isDead()) ||
-               refuse(ErrorCode::MixedFiles,
-                      QT_TR_NOOP("Record %1 is an edge to a node that nodes.seg lacks or has deleted."));
+               refuse(
+                   ErrorCode::MixedFiles,
+                   QT_TRANSLATE_NOOP("QObject", "Record %1 is an edge to a node that nodes.seg lacks or has deleted."));
     }
     if (record.type > PropType::UrlRef || (record.type == PropType::Bool && uint8_t(record.data[0]) > 1) ||
         (record.type == PropType::InlineStr && record.inlineLength > record.data.size()))
-        return refuse(ErrorCode::Damaged, QT_TR_NOOP("Record %1 holds no value that Skein knows."));
+        return refuse(ErrorCode::Damaged, QT_TRANSLATE_NOOP("QObject", "Record %1 holds no value that Skein knows."));
     if (record.refersToString() && record.payload<uint64_t>() >= m_strings.entries.size())
-        return refuse(ErrorCode::MixedFiles, QT_TR_NOOP("Record %1 refers to a string that strings.seg lacks."));
+        return refuse(ErrorCode::MixedFiles,
+                      QT_TRANSLATE_NOOP("QObject", "Record %1 refers to a string that strings.seg lacks."));
     if (record.refersToString() && !m_strings.entries[record.payload<uint64_t>()])
-        return refuse(ErrorCode::Damaged, QT_TR_NOOP("Record %1 is left out, since its string is damaged."));
+        return refuse(ErrorCode::Damaged,
+                      QT_TRANSLATE_NOOP("QObject", "Record %1 is left out, since its string is damaged."));
     if ((record.isString() || record.type == PropType::UrlRef) && !isValidUtf8(textOf(record)))
-        return refuse(ErrorCode::Damaged, QT_TR_NOOP("The text of record %1 is not UTF-8."));
+        return refuse(ErrorCode::Damaged, QT_TRANSLATE_NOOP("QObject", "The text of record %1 is not UTF-8."));
     return !record.isBlank();
 }
 

@@ -1,5 +1,6 @@
 #include "storage/mgraph/string_segment.h"
 
+#include "storage/graph/uuid.h"
 #include "storage/io/checksum.h"
 #include "storage/limits.h"
 #include "storage/parallel.h"
@@ -172,10 +173,13 @@ StringSegment StringSegment::parse(std::string_view bytes, Faults& faults)
 
 uint64_t StringSegmentWriter::intern(std::string_view text)
 {
-    if (const auto found = m_ids.find(text); found != m_ids.end())
-        return found->second;
-    m_strings.push_back(m_bytes.keep(text));
-    return m_ids[m_strings.back()] = m_strings.size() - 1;
+    for (uint64_t hash = hashBytes(text);; ++hash) {
+        const auto [found, isNew] = m_ids.try_emplace(hash, m_strings.size());
+        if (isNew)
+            m_strings.push_back(m_bytes.keep(text));
+        if (isNew || m_strings[found->second] == text)
+            return found->second;
+    }
 }
 
 std::string StringSegmentWriter::bytes(Compression compression) const

@@ -28,7 +28,7 @@ public:
 private:
     Arena m_bytes;
     std::vector<std::string_view> m_strings;
-    absl::flat_hash_map<std::string_view, uint64_t> m_ids;
+    absl::flat_hash_map<uint64_t, uint64_t> m_ids; // by hash, or by the next free number after it
 };
 
 } // namespace skein::mgraph

@@ -239,6 +239,16 @@ def test_a_follower_resumes_and_takes_a_snapshot_only_when_it_must(skein, device
     assert "no follower" in far.run("crystal", "follow", crystal, status=1).stderr
 
 
+def test_a_transaction_too_long_for_a_line_travels_in_a_snapshot(skein, write, tmp_path):
+    drafts = [vertex("a", text="x" * (52 << 20))] * 5
+    root = write(header() + transaction(1, vertex("b")) + transaction(2, *drafts, vertex("a")))
+    lines = skein.run("crystal", "stream", root, "--once", "--after", 1).stdout
+    (root / "wal.bin").unlink()
+    assert "transaction" not in [json.loads(line)["kind"] for line in lines.splitlines()]
+    skein.run("crystal", "follow", tmp_path / "copy", stdin=lines)
+    assert ids(skein, tmp_path / "copy") == "a b"
+
+
 def test_a_stream_stays_open_and_is_started_again(skein, crystal, tmp_path):
     copy, cli = tmp_path / "copy", BIN / "skein-cli"
     command = [cli, "crystal", "follow", copy, "--max-wal-bytes", "150", "--", cli, "crystal", "stream", crystal]

@@ -1,7 +1,9 @@
+#include "model/editing/undo_log.h"
 #include "model/history/conflicts.h"
 #include "model/history/erasing.h"
 #include "model/history/timeline.h"
 #include "storage/crystal_directory.h"
+#include "storage/limits.h"
 #include "storage/rivals.h"
 #include "tests/support/fault_file_system.h"
 #include "tests/support/sandbox.h"
@@ -171,6 +173,44 @@ private slots:
         QVERIFY(logAfter(29) > 8);
         QCOMPARE(logAfter(2), 8);
         QCOMPARE(ids(*box.open("case", "desk")->snapshot()), "a b");
+    }
+
+    void unknownFieldsComeBackWithTheirElementAfterARestart()
+    {
+        const Sandbox box;
+        QFETCH_GLOBAL(QString, storeFormat);
+        if (storeFormat != u"crystal")
+            QSKIP("Only Crystal has unknown fields.");
+        box.write("case/graph.json", R"({"vertices":[{"id":"a","seen":"secret"},{"id":"b"}],)"
+                                     R"("edges":[{"id":"e","source":"a","target":"b","by":"x"}]})");
+        const auto removeAndCheckpoint = [&] {
+            const auto store = box.open();
+            must(store->crystal()->setSettings({0, 1}));
+            must(UndoLog(*store).record({"Delete", removeNode(*store, "a").stamp}));
+            return box.read("case/graph.json");
+        };
+        QVERIFY(!removeAndCheckpoint().contains("secret"));
+        const auto store = box.open();
+        must(UndoLog(*store).take(UndoLog::Direction::Undo, *store, {}, OnClash::Ask));
+        must(store->publish({}));
+        QVERIFY(box.read("case/graph.json").contains(R"("seen":"secret")"));
+        QVERIFY(box.read("case/graph.json").contains(R"("by":"x")"));
+
+        removeAndCheckpoint();
+        must(compactStore(*box.open()));
+        for (const QByteArray& bytes : box.files(""))
+            QVERIFY(!bytes.contains("secret"));
+    }
+
+    void anElementTooLargeToReadBackIsNeverWritten()
+    {
+        const Sandbox box;
+        const auto store = create(box, "a");
+        ChangeSet changes;
+        // Each of these is spelt in six bytes.
+        changes.putNode("b", Content().set(keys::name(), Value::text(std::string(limits::lineBytes / 6, '\1'))));
+        QVERIFY(store->commit(std::move(changes)).error().message.contains("64 MiB"));
+        QVERIFY(!store->hasUnpublished());
     }
 
     void aWriteDuringOursIsKept()
