@@ -49,9 +49,7 @@ NodeGroup groupFrom(const Uuid& id, ContentView content)
             group.members.push_back(*node);
     }
     group.look = Look::from(content);
-    const auto entries = field("fields").items();
-    for (size_t at = 0; at + 1 < entries.size(); at += 2)
-        group.fields.set(Name(entries[at].text()), entries[at + 1]);
+    group.fields = Content::fromMap(field("fields"));
     return group;
 }
 
@@ -172,11 +170,8 @@ void NodeGroup::addTo(ChangeSet& changes) const
     for (const Uuid& member : members)
         items.push_back(Value::text(member.toString()));
     content.set(Name("members"), Value::ofItems(ValueKind::List, items));
-    items.clear();
-    for (const auto& [field, value] : fields.properties)
-        items.insert(items.end(), {Value::text(field.text()), value});
-    if (!items.empty())
-        content.set(Name("fields"), Value::ofItems(ValueKind::Map, items));
+    if (!fields.properties.empty())
+        content.set(Name("fields"), fields.asMap());
     changes.add(Change{.kind = Kind::View}.named(keyOf(id)), content);
 }
 

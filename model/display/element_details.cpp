@@ -83,6 +83,18 @@ void listConnections(const Snapshot& graph, ElementRef element, ElementDetails& 
         add(graph.version({Kind::Edge, edge}), graph.version({Kind::Edge, edge}).otherEnd(element.index));
 }
 
+QString describeChange(const Origin& origin, Micros time)
+{
+    const QString when = displayTime(time);
+    const QString author = displayAuthor(origin.author);
+    const QString source = inQuotes(onOneLine(toQString(origin.source.text())));
+    if (origin.source.isEmpty())
+        return origin.author.isEmpty() ? QObject::tr("Changed on %1").arg(when)
+                                       : QObject::tr("Changed by %1 on %2").arg(author, when);
+    return origin.author.isEmpty() ? QObject::tr("Changed on %1, from %2").arg(when, source)
+                                   : QObject::tr("Changed by %1 on %2, from %3").arg(author, when, source);
+}
+
 QString describeProvenance(const Provenance& imported)
 {
     const QString file = inQuotes(onOneLine(toQString(imported.file)));
@@ -90,6 +102,24 @@ QString describeProvenance(const Provenance& imported)
     return imported.row > 0
                ? QObject::tr("Imported from %1, row %2, on %3").arg(file, QString::number(imported.row), time)
                : QObject::tr("Imported from %1 on %2").arg(file, time);
+}
+
+/// A line for each, after a line break.
+QString describeMerges(const Snapshot& graph, ElementRef node)
+{
+    constexpr size_t mostListed = 50;
+    QString text;
+    size_t count = 0;
+    for (const MergedNode& merged : MergedNode::allOf(graph)) {
+        if (liveHeirOf(graph, merged.into) != node || ++count > mostListed)
+            continue;
+        text += u'\n' + QObject::tr("Merged with %1").arg(inQuotes(merged.name()));
+        const std::string packed = merged.content.packed();
+        if (const auto imported = Provenance::of(ContentView(packed)))
+            text += ". " + describeProvenance(*imported);
+    }
+    return count > mostListed ? text + u'\n' + QObject::tr("… and %1 more.").arg(groupedNumber(count - mostListed))
+                              : text;
 }
 
 } // namespace
@@ -109,22 +139,11 @@ ElementDetails ElementDetails::of(const Snapshot& graph, const Selection& select
     const Version& version = graph.version(element);
     details.title = displayName(graph, element);
     details.history = historyOf(graph, element, mostChanges);
-    const Name author = graph.origin(version).author;
-    details.provenance =
-        (author.isEmpty() ? QObject::tr("Changed on %1").arg(displayTime(version.time))
-                          : QObject::tr("Changed by %1 on %2").arg(displayAuthor(author), displayTime(version.time)));
-    if (const Name source = graph.origin(version).source; !source.isEmpty())
-        details.provenance += QObject::tr(", from %1").arg(inQuotes(onOneLine(toQString(source.text()))));
+    details.provenance = describeChange(graph.origin(version), version.time);
     if (const auto imported = Provenance::of(version.content()))
         details.provenance += u'\n' + describeProvenance(*imported);
-    for (const MergedNode& merged : element.kind == Kind::Node ? MergedNode::allOf(graph) : std::vector<MergedNode>()) {
-        if (liveHeirOf(graph, merged.id) != element)
-            continue;
-        details.provenance += u'\n' + QObject::tr("Merged with %1").arg(inQuotes(merged.name()));
-        const std::string packed = merged.content.packed();
-        if (const auto imported = Provenance::of(ContentView(packed)))
-            details.provenance += ". " + describeProvenance(*imported);
-    }
+    if (element.kind == Kind::Node)
+        details.provenance += describeMerges(graph, element);
     for (const ElementRef vector : graph.vectorsOf(graph.uuid(element)))
         details.vectors.push_back(
             {graph.version(vector).type(), graph.content(vector).find(keys::value()).value_or(ValueView())});

@@ -7,6 +7,8 @@
 #include "storage/exchange/provenance.h"
 #include "storage/exchange/story/passage.h"
 #include "storage/wording.h"
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <map>
 
 namespace skein {
@@ -28,23 +30,16 @@ Value contentAsValue(const Content& content)
     labels.reserve(content.labels.size());
     for (const Name label : content.labels)
         labels.push_back(Value::text(label.text()));
-    std::vector<Value> entries;
-    for (const auto& [key, value] : content.properties)
-        entries.insert(entries.end(), {Value::text(key.text()), value});
-    return Value::ofItems(ValueKind::List,
-                          {Value::ofItems(ValueKind::List, labels), Value::ofItems(ValueKind::Map, entries)});
+    return Value::ofItems(ValueKind::List, {Value::ofItems(ValueKind::List, labels), content.asMap()});
 }
 
 Content contentFromValue(ValueView value)
 {
     std::vector<ValueView> parts = value.items();
     parts.resize(2);
-    Content content;
+    Content content = Content::fromMap(parts[1]);
     for (const ValueView label : parts[0].items())
         content.labels.emplace_back(label.text());
-    const std::vector<ValueView> entries = parts[1].items();
-    for (size_t at = 0; at + 1 < entries.size(); at += 2)
-        content.set(Name(entries[at].text()), entries[at + 1]);
     return content;
 }
 
@@ -63,11 +58,6 @@ std::vector<Value> separateValues(ValueView value)
     return {items.begin(), items.end()};
 }
 
-bool holdsAlike(const std::vector<Value>& values, ValueView wanted)
-{
-    return std::any_of(values.begin(), values.end(), [&](const Value& one) { return areAlike(one, wanted); });
-}
-
 void setValues(Content& content, Name key, const std::vector<Value>& values, bool asList)
 {
     if (values.empty())
@@ -78,65 +68,113 @@ void setValues(Content& content, Name key, const std::vector<Value>& values, boo
                              : Value::ofItems(asList ? ValueKind::List : ValueKind::Several, values));
 }
 
-/// What the merged nodes have brought to one node between them.
-struct Brought {
-    std::vector<Content> all;
-
-    Brought(const Snapshot& graph, const Uuid& into, const Uuid& except = {})
+/// Labels and separate values, of which those that are alike count as one.
+class Holdings {
+public:
+    void add(const Content& content)
     {
-        for (MergedNode& merged : MergedNode::allOf(graph)) {
-            if (merged.into == into && merged.id != except)
-                all.push_back(std::move(merged.brought));
+        m_labels.insert(content.labels.begin(), content.labels.end());
+        for (const auto& [key, values] : content.properties) {
+            for (const Value& value : separateValues(values))
+                add(key, value);
         }
     }
-    bool has(Name label) const
-    {
-        return std::any_of(all.begin(), all.end(), [&](const Content& one) {
-            return std::count(one.labels.begin(), one.labels.end(), label) > 0;
-        });
-    }
-    bool has(Name key, ValueView value) const
-    {
-        return std::any_of(all.begin(), all.end(),
-                           [&](const Content& one) { return holdsAlike(separateValues(valueOfKey(one, key)), value); });
-    }
+    /// False if it was there already.
+    bool add(Name key, ValueView value) { return m_values.emplace(key, likenessKey(value)).second; }
+    bool has(Name key, ValueView value) const { return m_values.contains(std::pair(key, likenessKey(value))); }
+    bool has(Name label) const { return m_labels.contains(label); }
+
+private:
+    absl::flat_hash_set<Name> m_labels;
+    absl::flat_hash_set<std::pair<Name, std::string>> m_values;
 };
 
-/// Returns what `other` brings.
-Content absorb(Content& kept, const Content& other, const std::vector<Value>& otherNames, const Brought& earlier)
+/// What the merged nodes have brought to one node between them.
+Holdings broughtTo(const Snapshot& graph, const Uuid& into, const Uuid& except = {})
 {
-    Content brought;
-    for (const Name label : other.labels) {
-        const bool isNew = std::count(kept.labels.begin(), kept.labels.end(), label) == 0;
-        if (isNew)
-            kept.labels.push_back(label);
-        if (isNew || earlier.has(label))
-            brought.labels.push_back(label);
-    }
-    const auto take = [&](Name key, ValueView offered) {
-        const Value present = valueOfKey(kept, key);
-        std::vector<Value> values = separateValues(present);
-        const size_t before = values.size();
-        std::vector<Value> noted;
-        for (const Value& value : separateValues(offered)) {
-            const bool isNew = !holdsAlike(values, value);
-            if (isNew)
-                values.push_back(value);
-            if (isNew || earlier.has(key, value))
-                noted.push_back(value);
-        }
-        if (values.size() > before)
-            setValues(kept, key, values, (before > 0 ? present.view() : offered).kind() == ValueKind::List);
-        setValues(brought, key, noted, true);
-    };
-    take(otherNamesKey(), Value::ofItems(ValueKind::Several, otherNames));
-    const Name nameKey = nameKeyOf(ContentView(other.packed()));
-    for (const auto& [key, value] : other.properties) {
-        if (key != nameKey && key != otherNamesKey() && !isProvenanceKey(key))
-            take(key, value);
+    Holdings brought;
+    for (const MergedNode& merged : MergedNode::allOf(graph)) {
+        if (merged.into == into && merged.id != except)
+            brought.add(merged.brought);
     }
     return brought;
 }
+
+/// The kept node, as it takes in one other after another.
+class Heir {
+public:
+    Heir(const Snapshot& graph, const Change& node) : m_content(node.content), m_brought(broughtTo(graph, node.id))
+    {
+        m_held.add(m_content);
+    }
+
+    /// Returns what `other` brings.
+    Content absorb(const Content& other, const std::vector<Value>& otherNames)
+    {
+        Content brought;
+        for (const Name label : other.labels) {
+            const bool isNew = std::ranges::count(m_content.labels, label) == 0;
+            if (isNew)
+                m_content.labels.push_back(label);
+            if (isNew || m_brought.has(label))
+                brought.labels.push_back(label);
+        }
+        setValues(brought, otherNamesKey(), take(otherNamesKey(), Value::ofItems(ValueKind::Several, otherNames)),
+                  true);
+        const Name nameKey = nameKeyOf(ContentView(other.packed()));
+        for (const auto& [key, value] : other.properties) {
+            if (key != nameKey && key != otherNamesKey() && !isProvenanceKey(key))
+                setValues(brought, key, take(key, value), true);
+        }
+        m_brought.add(brought);
+        return brought;
+    }
+
+    Content finish()
+    {
+        for (const auto& [key, grown] : m_grown)
+            setValues(m_content, key, grown.values, grown.isList);
+        return std::move(m_content);
+    }
+
+private:
+    struct Grown {
+        std::vector<Value> values;
+        bool isList = false;
+    };
+
+    /// Returns those of the values that are not the kept node's own.
+    std::vector<Value> take(Name key, ValueView offered)
+    {
+        std::vector<Value> foreign;
+        for (const Value& value : separateValues(offered)) {
+            const bool isNew = m_held.add(key, value);
+            if (isNew)
+                growing(key, offered).values.push_back(value);
+            if (isNew || m_brought.has(key, value))
+                foreign.push_back(value);
+        }
+        return foreign;
+    }
+
+    Grown& growing(Name key, ValueView offered)
+    {
+        const auto [entry, isNew] = m_grown.try_emplace(key);
+        Grown& grown = entry->second;
+        if (isNew) {
+            const Value present = valueOfKey(m_content, key);
+            grown.values = separateValues(present);
+            grown.isList = (grown.values.empty() ? offered : present.view()).kind() == ValueKind::List;
+            m_content.set(key, {}); // which fixes its place among the properties
+        }
+        return grown;
+    }
+
+    Content m_content;
+    Holdings m_held;
+    Holdings m_brought;
+    absl::flat_hash_map<Name, Grown> m_grown;
+};
 
 std::vector<Value> namesOf(const Snapshot& graph, Index node)
 {
@@ -186,15 +224,14 @@ void takePlacesInViews(ChangeSet& changes, const Snapshot& graph, const Uuid& ke
                 changes.add(graph.change(pin).named(own));
         }
     }
-    const auto holds = [](const NodeGroup& group, const Uuid& node) {
-        return std::count(group.members.begin(), group.members.end(), node) > 0;
-    };
     std::vector<NodeGroup> groups = NodeGroup::allOf(graph);
-    if (std::any_of(groups.begin(), groups.end(), [&](const NodeGroup& group) { return holds(group, kept); }))
+    if (std::ranges::any_of(groups,
+                            [&](const NodeGroup& group) { return std::ranges::count(group.members, kept) > 0; }))
         return;
+    const absl::flat_hash_set<Index> merged(others.begin(), others.end());
     for (NodeGroup& group : groups) {
-        if (std::any_of(others.begin(), others.end(), [&](Index other) {
-                return holds(group, graph.uuid({Kind::Node, other}));
+        if (std::ranges::any_of(group.members, [&](const Uuid& member) {
+                return merged.contains(graph.find(Kind::Node, member).index);
             })) {
             group.members.push_back(kept);
             group.addTo(changes);
@@ -203,14 +240,44 @@ void takePlacesInViews(ChangeSet& changes, const Snapshot& graph, const Uuid& ke
     }
 }
 
-/// An embedding that the kept node lacks goes with the value that it stands for.
-void takeVectors(ChangeSet& changes, const Snapshot& graph, const Uuid& from, const Uuid& to)
+/// An embedding that the kept node lacks goes with the value that it stands for. The record gets them all.
+void takeVectors(ChangeSet& changes, const Snapshot& graph, const Uuid& from, const Uuid& to, Content& record)
 {
+    Content own;
+    std::vector<Value> lent;
     for (const ElementRef vector : graph.vectorsOf(from)) {
         Change copy = Change::vectorOf(to, graph.version(vector).type());
         copy.content = graph.content(vector);
-        if (!graph.isLive(graph.find(Kind::Vector, copy.id)))
+        own.set(copy.type, Content(copy.content).asMap());
+        if (!graph.isLive(graph.find(Kind::Vector, copy.id))) {
             changes.add(copy);
+            lent.push_back(Value::text(copy.type.text()));
+        }
+    }
+    record.set(Name("vectors"), own.asMap()).set(Name("lent"), Value::ofItems(ValueKind::List, lent));
+}
+
+void returnVectors(ChangeSet& changes, const Snapshot& graph, const MergedNode& merged)
+{
+    const ContentView record = graph.content(graph.find(Kind::Property, mergeRecordId(merged.id)));
+    const auto own = record.find(Name("vectors"));
+    if (!own) {
+        // Older records leave them to the history.
+        for (const Name property : graph.vectorProperties()) {
+            const ElementRef vector = graph.find(Kind::Vector, Change::vectorOf(merged.id, property).id);
+            if (const Index last = vector ? graph.lastContent(vector) : noIndex; last != noIndex)
+                changes.add(graph.changeOf(Kind::Vector, last));
+        }
+        return;
+    }
+    const std::vector<Value> lent = separateValues(valueIn(record, "lent"));
+    for (const auto& [property, map] : Content::fromMap(*own).properties) {
+        const Content content = Content::fromMap(map);
+        changes.add(Change::vectorOf(merged.id, property), content);
+        const ElementRef copy = graph.find(Kind::Vector, Change::vectorOf(merged.into, property).id);
+        if (std::ranges::count(lent, Value::text(property.text())) > 0 && graph.isLive(copy) &&
+            graph.content(copy).isSameAs(ContentView(content.packed())))
+            changes.add(graph.change(copy).asDeletion());
     }
 }
 
@@ -292,20 +359,21 @@ Result<ChangeSet> mergeNodes(const Snapshot& graph, Index kept, std::span<const 
     const Change heir = graph.change({Kind::Node, kept});
     const std::vector<Value> keptNames = namesOf(graph, kept);
     const Value keptName = keptNames.empty() ? Value() : keptNames[0];
-    Content content(heir.content);
-    Brought earlier(graph, heir.id);
+    Heir absorbing(graph, heir);
     ChangeSet changes;
     for (const Index node : merged) {
         const Change other = graph.change({Kind::Node, node});
         std::vector<Value> names = namesOf(graph, node);
         std::erase(names, keptName);
-        earlier.all.push_back(absorb(content, Content(other.content), names, earlier));
-        changes.add(Change{.kind = Kind::Property}.named(std::string(mergedPrefix) + other.id.toString()),
-                    Content()
-                        .set(Name("into"), Value::text(heir.id.toString()))
-                        .set(Name("key"), Value::text(other.key))
-                        .set(Name("node"), contentAsValue(Content(other.content)))
-                        .set(Name("brought"), contentAsValue(earlier.all.back())));
+
+        Content record;
+        record.set(Name("into"), Value::text(heir.id.toString()))
+            .set(Name("key"), Value::text(other.key))
+            .set(Name("node"), contentAsValue(Content(other.content)))
+            .set(Name("brought"), contentAsValue(absorbing.absorb(Content(other.content), names)));
+        takeVectors(changes, graph, other.id, heir.id, record);
+        changes.add(Change{.kind = Kind::Property}.named(std::string(mergedPrefix) + other.id.toString()), record);
+
         std::vector<Change> edges;
         graph.forEachEdgeOf(node, [&](const Version& edge) {
             Change moved = edges.emplace_back(graph.change({Kind::Edge, edge.element}));
@@ -314,10 +382,10 @@ Result<ChangeSet> mergeNodes(const Snapshot& graph, Index kept, std::span<const 
             changes.add(moved);
         });
         noteMovedEdges(changes, other.id, edges);
-        takeVectors(changes, graph, other.id, heir.id);
+
         changes.add(other.asDeletion());
     }
-    changes.add(heir, content);
+    changes.add(heir, absorbing.finish());
     takePlacesInViews(changes, graph, heir.id, others);
     return changes;
 }
@@ -331,24 +399,22 @@ Result<ChangeSet> takeApart(const Snapshot& graph, const Uuid& id)
     ChangeSet changes;
     changes.add(Change{.id = id, .key = merged->key}, merged->content);
     changes.remove(Kind::Property, std::string(mergedPrefix) + id.toString());
-    for (const Name property : graph.vectorProperties()) {
-        const ElementRef vector = graph.find(Kind::Vector, Change::vectorOf(id, property).id);
-        if (const Index last = vector ? graph.lastContent(vector) : noIndex; last != noIndex)
-            changes.add(graph.changeOf(Kind::Vector, last));
-    }
+    returnVectors(changes, graph, *merged);
 
-    const Brought stays(graph, merged->into, id);
+    const Holdings stays = broughtTo(graph, merged->into, id);
+    Holdings leaving;
+    leaving.add(merged->brought);
     Content content(graph.content(heir));
     for (const Name label : merged->brought.labels) {
         if (!stays.has(label))
             std::erase(content.labels, label);
     }
-    for (const auto& [key, brought] : merged->brought.properties) {
+    for (const auto& property : merged->brought.properties) {
+        const Name key = property.first;
         const Value present = valueOfKey(content, key);
         std::vector<Value> values = separateValues(present);
-        if (std::erase_if(values, [&, key = key, list = separateValues(brought)](const Value& value) {
-                return holdsAlike(list, value) && !stays.has(key, value);
-            }) > 0)
+        if (std::erase_if(values,
+                          [&](const Value& value) { return leaving.has(key, value) && !stays.has(key, value); }) > 0)
             setValues(content, key, values, present.view().kind() == ValueKind::List);
     }
     changes.add(graph.change(heir), content);

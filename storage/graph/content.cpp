@@ -103,6 +103,23 @@ std::string Content::packed() const
     return out;
 }
 
+Value Content::asMap() const
+{
+    std::vector<Value> entries;
+    for (const auto& [key, value] : properties)
+        entries.insert(entries.end(), {Value::text(key.text()), value});
+    return Value::ofItems(ValueKind::Map, entries);
+}
+
+Content Content::fromMap(ValueView map)
+{
+    Content content;
+    const std::vector<ValueView> entries = map.items();
+    for (size_t at = 0; at + 1 < entries.size(); at += 2)
+        content.set(Name(entries[at].text()), entries[at + 1]);
+    return content;
+}
+
 void packing::putLabels(std::string& out, std::span<const Name> labels)
 {
     putNumber(out, labels.size());

@@ -95,6 +95,9 @@ struct Content {
     Content& set(Name key, Value value);
     Content& remove(Name key);
     std::string packed() const;
+    /// The properties alone, as one value and back.
+    Value asMap() const;
+    static Content fromMap(ValueView map);
 
     std::vector<Name> labels;
     std::vector<std::pair<Name, Value>> properties;

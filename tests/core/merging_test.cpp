@@ -1,6 +1,7 @@
 #include "model/display/element_details.h"
 #include "model/duplicates/merging.h"
 #include "model/duplicates/suggestions.h"
+#include "model/export/conversion.h"
 #include "model/export/private_fields.h"
 #include "model/history/conflicts.h"
 #include "model/history/erasing.h"
@@ -78,6 +79,35 @@ private slots:
         QCOMPARE(edgeList(*after, "sum"), "a>x:1 b>b:4 b>c:3 b>x:2");
         QVERIFY(after->content(after->find(Kind::Node, "a")).isSameAs(ContentView(before)));
         QCOMPARE(valueOf(*after, "b", "vat"), R"("informant")");
+    }
+
+    void embeddingsComeBackWithoutTheHistory_data() { everyFormat(); }
+    void embeddingsComeBackWithoutTheHistory()
+    {
+        QFETCH(QString, format);
+        const Sandbox box;
+        const auto first = firms(box);
+        ChangeSet vectors;
+        vectors.putVector("a", "name", std::array{1.0F, 2.0F});
+        vectors.putVector("b", "name", std::array{3.0F, 4.0F});
+        vectors.putVector("b", "vat", std::array{5.0F, 6.0F});
+        save(*first, std::move(vectors));
+        merge(*first, "a", "b");
+
+        const auto copy = box.createAs(format, "copy");
+        save(*copy, presentElements(*first->snapshot()));
+        const auto vectorOf = [&](const char* node, const char* property) {
+            const SnapshotPtr graph = copy->snapshot();
+            const ElementRef vector = graph->find(Kind::Vector, Change::vectorOf(Uuid::forId(node), Name(property)).id);
+            return graph->isLive(vector) ? graph->content(vector).find(keys::value()).value_or(ValueView()).toVector()
+                                         : std::vector<float>();
+        };
+        QCOMPARE(vectorOf("a", "vat"), (std::vector{5.0F, 6.0F}));
+        takeOut(*copy, "b");
+        QCOMPARE(vectorOf("a", "name"), (std::vector{1.0F, 2.0F}));
+        QCOMPARE(vectorOf("b", "name"), (std::vector{3.0F, 4.0F}));
+        QCOMPARE(vectorOf("b", "vat"), (std::vector{5.0F, 6.0F}));
+        QVERIFY(vectorOf("a", "vat").empty());
     }
 
     void erasingANodeErasesWhatWasMergedIntoIt_data() { everyFormat(); }
