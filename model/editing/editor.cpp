@@ -67,7 +67,7 @@ void Editor::write(const QString& name, const Edit& edit, const Done& done, cons
 {
     const auto recorded = std::make_shared<Status>();
     const auto commit = [store = m_store, log = m_log, author = m_author, name, edit, recorded](ProgressSpan progress) {
-        auto outcome = store->commit(withLinkEdges(edit), *author, progress);
+        auto outcome = commitEdit(*store, edit, *author, progress);
         if (outcome && !outcome->written.isEmpty())
             *recorded = log->record({name, outcome->stamp});
         return outcome;

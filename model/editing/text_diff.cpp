@@ -110,10 +110,10 @@ std::vector<Replacement> replacementsIn(const QStringList& original, const QStri
 }
 
 /// What stands for a stretch that both sides changed, given its three states.
-using OnOverlap = std::optional<QStringList> (*)(const QStringList&, const QStringList&, const QStringList&);
+using OnOverlap = std::function<QStringList(const QStringList&, const QStringList&, const QStringList&)>;
 
 std::optional<QStringList> mergePieces(const QStringList& original, const QStringList& mine, const QStringList& theirs,
-                                       OnOverlap onOverlap = nullptr)
+                                       const OnOverlap& onOverlap = {})
 {
     const std::vector<Replacement> all = replacementsIn(original, mine, theirs);
     QStringList merged;
@@ -135,18 +135,24 @@ std::optional<QStringList> mergePieces(const QStringList& original, const QStrin
             }
             return pieces << original.mid(at, end - at);
         };
-        const auto pieces = last == first + 1 ? all[first].pieces
-                            : onOverlap       ? onOverlap(stretchOf(0), stretchOf(1), stretchOf(2))
-                                              : std::nullopt;
-        if (!pieces)
+        const bool overlaps = last > first + 1;
+        if (overlaps && !onOverlap)
             return std::nullopt;
-        merged << original.mid(done, begin - done) << *pieces;
+        merged << original.mid(done, begin - done)
+               << (overlaps ? onOverlap(stretchOf(0), stretchOf(1), stretchOf(2)) : all[first].pieces);
         done = end;
     }
     return merged << original.mid(done);
 }
 
-std::optional<QStringList> byWordsOrBoth(const QStringList& base, const QStringList& mine, const QStringList& theirs)
+QString mergeTexts(const QString& base, const QString& mine, const QString& theirs, const OnOverlap& onOverlap)
+{
+    return mergePieces(base.split(u'\n'), mine.split(u'\n'), theirs.split(u'\n'), onOverlap)
+        .value_or(QStringList())
+        .join(u'\n');
+}
+
+QStringList byWordsOrBoth(const QStringList& base, const QStringList& mine, const QStringList& theirs)
 {
     const auto words = [](const QStringList& paragraphs) { return wordsOf(paragraphs.join(u'\n')); };
     const auto merged =
@@ -162,13 +168,33 @@ std::optional<QString> mergeParagraphs(const QString& base, const QString& mine,
     return merged ? std::optional(merged->join(u'\n')) : std::nullopt;
 }
 
+QString mergeParagraphs(const QString& base, const QString& mine, const QString& theirs, const SettleParagraphs& settle)
+{
+    return mergeTexts(base, mine, theirs, [&](const QStringList&, const QStringList& one, const QStringList& other) {
+        return settle(one, other);
+    });
+}
+
+QString settleDifferences(const QString& mine, const QString& theirs, const SettleParagraphs& settle)
+{
+    const QStringList one = mine.split(u'\n');
+    const QStringList other = theirs.split(u'\n');
+    QStringList merged;
+    qsizetype done = 0;
+    for (const Hunk& hunk : hunksBetween(one, other)) {
+        merged << one.mid(done, hunk.begin - done)
+               << settle(one.mid(hunk.begin, hunk.end - hunk.begin),
+                         other.mid(hunk.otherBegin, hunk.otherEnd - hunk.otherBegin));
+        done = hunk.end;
+    }
+    return (merged << one.mid(done)).join(u'\n');
+}
+
 QString mergeKeepingBoth(const QString& base, const QString& mine, const QString& theirs)
 {
     if (theirs == base || mine == base)
         return theirs == base ? mine : theirs;
-    return mergePieces(base.split(u'\n'), mine.split(u'\n'), theirs.split(u'\n'), byWordsOrBoth)
-        .value_or(QStringList())
-        .join(u'\n');
+    return mergeTexts(base, mine, theirs, byWordsOrBoth);
 }
 
 std::pair<std::vector<TextRun>, std::vector<TextRun>> compareWords(const QString& before, const QString& after)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QStringList>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -20,7 +21,13 @@ std::vector<Hunk> hunksBetween(const QStringList& before, const QStringList& aft
 /// Both sides' changes, unless they touch the same paragraph.
 std::optional<QString> mergeParagraphs(const QString& base, const QString& mine, const QString& theirs);
 
-/// Where they do, it merges word by word, and where they touch the same words it keeps both paragraphs.
+/// The paragraphs that stand for a stretch which the two sides have differently.
+using SettleParagraphs = std::function<QStringList(const QStringList& mine, const QStringList& theirs)>;
+QString mergeParagraphs(const QString& base, const QString& mine, const QString& theirs,
+                        const SettleParagraphs& settle);
+/// For texts with no known common state: every difference is settled.
+QString settleDifferences(const QString& mine, const QString& theirs, const SettleParagraphs& settle);
+/// A paragraph that both touch is merged word by word, and kept twice if they touch the same words.
 QString mergeKeepingBoth(const QString& base, const QString& mine, const QString& theirs);
 
 struct TextRun {

@@ -87,7 +87,7 @@ Result<UndoLog::Outcome> UndoLog::take(Direction direction, Store& store, Name a
             restoration.undo(*step.transaction);
         return restoration.finish();
     };
-    SKEIN_LET(commit, store.commit(withLinkEdges(compensate), author, progress));
+    SKEIN_LET(commit, commitEdit(store, compensate, author, progress));
     step.transaction = commit.written.isEmpty() ? std::nullopt : std::optional(commit.stamp);
     if (const Status swapped = step.backup.isEmpty() ? Status() : store.swapBackup(step.backup); !swapped)
         return Error{ErrorCode::Unsupported, swapped.error().text()};

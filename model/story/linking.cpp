@@ -360,4 +360,9 @@ Edit relinkEdit(std::vector<Index> passages)
     };
 }
 
+Result<Commit> commitEdit(Store& store, Edit edit, Name author, ProgressSpan progress)
+{
+    return store.commit(withLinkEdges(std::move(edit)), author, progress);
+}
+
 } // namespace skein

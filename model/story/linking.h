@@ -16,10 +16,12 @@ const Link* linkOf(const Story& story, Index edge);
 /// Adds to `changes` whatever makes the edges match the text afterwards: one for each link that names a passage, with
 /// an id that every device comes to. Changes to link edges that the text does not bear out are overridden.
 /// It reads only the passages that the changes bear on, and does nothing unless the store holds a story afterwards.
-/// Editor, UndoLog and CommandLine::write call it for every edit, so only other callers of Store::commit need to.
+
 void addLinkEdges(ChangeSet& changes, const Snapshot& graph);
 /// The same edit, followed by addLinkEdges().
 Edit withLinkEdges(Edit edit);
+/// The way to commit any edit that may touch a passage or its edges.
+Result<Commit> commitEdit(Store& store, Edit edit, Name author, ProgressSpan progress = {});
 
 /// The passages whose edges do not match their text, as after two writers' edits have met. Those that are still
 /// arriving are left out.

@@ -317,29 +317,29 @@ void StoryDiff::addHeadings()
 QString StoryDiff::summary() const
 {
     QStringList parts;
-    for (const auto& [topic, verb] : {std::pair(Topic::Changed, QObject::tr("changed")),
-                                      {Topic::Added, QObject::tr("added")},
-                                      {Topic::Removed, QObject::tr("removed")},
-                                      {Topic::Moved, QObject::tr("moved")},
-                                      {Topic::CutOff, QObject::tr("cut off")},
-                                      {Topic::Reconnected, QObject::tr("reconnected")}}) {
+    for (const auto& [topic, phrase] : {std::pair(Topic::Changed, QObject::tr("%1 changed")),
+                                        {Topic::Added, QObject::tr("%1 added")},
+                                        {Topic::Removed, QObject::tr("%1 removed")},
+                                        {Topic::Moved, QObject::tr("%1 moved")},
+                                        {Topic::CutOff, QObject::tr("%1 cut off")},
+                                        {Topic::Reconnected, QObject::tr("%1 reconnected")}}) {
         if (count(topic) > 0)
-            parts << (parts.isEmpty() ? countedPassages(count(topic)) : groupedNumber(count(topic))) + u' ' + verb;
+            parts << phrase.arg(parts.isEmpty() ? countedPassages(count(topic)) : groupedNumber(count(topic)));
     }
     return parts.isEmpty() ? QObject::tr("No passage changed") : parts.join(u", ");
 }
 
 QString StoryDiff::titleOf(const Item& item) const
 {
-    static constexpr std::array headings = {QT_TR_NOOP("Cut off"),
-                                            QT_TR_NOOP("Links newly broken"),
-                                            QT_TR_NOOP("Changed"),
-                                            QT_TR_NOOP("Added"),
-                                            QT_TR_NOOP("Removed"),
-                                            QT_TR_NOOP("Reconnected"),
-                                            QT_TR_NOOP("The story as a whole"),
-                                            QT_TR_NOOP("Cast and other changes"),
-                                            QT_TR_NOOP("Moved")};
+    static constexpr std::array headings = {QT_TRANSLATE_NOOP("QObject", "Cut off"),
+                                            QT_TRANSLATE_NOOP("QObject", "Links newly broken"),
+                                            QT_TRANSLATE_NOOP("QObject", "Changed"),
+                                            QT_TRANSLATE_NOOP("QObject", "Added"),
+                                            QT_TRANSLATE_NOOP("QObject", "Removed"),
+                                            QT_TRANSLATE_NOOP("QObject", "Reconnected"),
+                                            QT_TRANSLATE_NOOP("QObject", "The story as a whole"),
+                                            QT_TRANSLATE_NOOP("QObject", "Cast and other changes"),
+                                            QT_TRANSLATE_NOOP("QObject", "Moved")};
     if (!item.element)
         return QStringLiteral("%1 (%2)").arg(QObject::tr(headings.at(size_t(item.topic))),
                                              groupedNumber(count(item.topic)));

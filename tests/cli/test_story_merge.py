@@ -205,3 +205,27 @@ def test_one_file_of_a_yarn_project_stands_only_for_itself(skein, store, tmp_pat
     (game / "b.yarn").write_text(node("Bark", "Three!", "$x"))
     skein.run("import", game, "--into", store)
     assert nodes() == before | {"Bye.": (before["Bye."][0], "a.yarn")}
+
+
+def test_two_writers_who_changed_the_same_word_clash(trip):
+    trip.merge(STORY.replace("cold", "warm"), name="ana.twee")
+    result = trip.merge(STORY.replace("cold", "dark"), name="ben.twee")
+    assert [clash["passage"] for clash in result["clashes"]] == ["Hall"]
+    assert "warm" in trip.texts()["Hall"] and "dark" in trip.texts()["Hall"]
+
+
+def test_a_card_that_is_moved_again_follows_the_latest_import(trip):
+    for place in ("100,0", "200,0"):
+        trip.merge(STORY.replace("0,0", place))
+    assert '"position":"200,0"' in trip.export()
+
+
+def test_a_clean_copy_of_a_story_is_still_one(trip, skein, store, tmp_path):
+    copy = tmp_path / "copy"
+    skein.run("share", store, copy)
+    assert texts(skein, copy) == trip.texts()
+    put_passage(skein, copy, "Loft", text="[[Yard]]")
+    assert sum(line["kind"] == "edge" for line in skein.dump(copy)) == 3
+    skein.run("export", copy, tmp_path / "copy.twee")
+    written = (tmp_path / "copy.twee").read_text()
+    assert all(part in written for part in ("Mill", '"start": "Hall"', "SugarCube", "one();"))

@@ -42,6 +42,16 @@ private slots:
         QCOMPARE(merged("a\nb\nc\nmine", "a\nb\nc\ntheirs"), "clash");
     }
 
+    void onlyWhatBothChangedIsSettled()
+    {
+        const SettleParagraphs both = [](const QStringList& mine, const QStringList& theirs) {
+            return QStringList{mine.join(u'+') + u'|' + theirs.join(u'+')};
+        };
+        QCOMPARE(mergeParagraphs("a\nb\nc", "A\nB\nc", "a\nX\nc\nd", both), "A\nB|X\nc\nd");
+        QCOMPARE(mergeParagraphs("a\nb\nc", "a\nc", "a\nX\nc", both), "a\n|X\nc");
+        QCOMPARE(settleDifferences("a\nb\nc", "a\nX\nY\nc", both), "a\nb|X+Y\nc");
+    }
+
     void wordsAreComparedOneByOne()
     {
         const auto [before, after] = compareWords("She paid him twice.", "She never paid her.");

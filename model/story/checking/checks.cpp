@@ -163,10 +163,14 @@ StoryChecks StoryChecks::of(StoryPtr story)
 
 QString StoryChecks::titleOf(const StoryFinding& finding) const
 {
-    static constexpr std::array titles = {
-        QT_TR_NOOP("Broken link"),        QT_TR_NOOP("Duplicate name"),       QT_TR_NOOP("No start"),
-        QT_TR_NOOP("Unreachable"),        QT_TR_NOOP("Loop with no way out"), QT_TR_NOOP("Dead end"),
-        QT_TR_NOOP("Variable never set"), QT_TR_NOOP("Computed jump")};
+    static constexpr std::array titles = {QT_TRANSLATE_NOOP("QObject", "Broken link"),
+                                          QT_TRANSLATE_NOOP("QObject", "Duplicate name"),
+                                          QT_TRANSLATE_NOOP("QObject", "No start"),
+                                          QT_TRANSLATE_NOOP("QObject", "Unreachable"),
+                                          QT_TRANSLATE_NOOP("QObject", "Loop with no way out"),
+                                          QT_TRANSLATE_NOOP("QObject", "Dead end"),
+                                          QT_TRANSLATE_NOOP("QObject", "Variable never set"),
+                                          QT_TRANSLATE_NOOP("QObject", "Computed jump")};
     return QObject::tr(titles.at(size_t(finding.code)));
 }
 

@@ -239,6 +239,21 @@ size_t PassageMatch::wordDistance(const Snapshot& graph) const
     return total;
 }
 
+bool PassageMatch::isThreeWayWith(const PassageMatch& other) const
+{
+    for (size_t piece = 0; piece < m_baseOf.size(); ++piece) {
+        const SourceRecord::Entry* one = baseOf(piece);
+        const SourceRecord::Entry* another = other.baseOf(piece);
+        for (const PassagePart part : {PassagePart::Name, PassagePart::Text}) {
+            const uint64_t filed = m_incoming.entries[piece].hashes[part];
+            if (one && another && one->hashes[part] != another->hashes[part] && filed != one->hashes[part] &&
+                filed != another->hashes[part])
+                return true;
+        }
+    }
+    return false;
+}
+
 const SourceRecord* likeliestBase(const Snapshot& graph, const StorySource& story, const SourceRecord& incoming,
                                   std::span<const SourceRecord> records)
 {
@@ -254,14 +269,17 @@ const SourceRecord* likeliestBase(const Snapshot& graph, const StorySource& stor
         least = std::min(least, distance);
     }
     const SourceRecord* best = nullptr;
+    const PassageMatch* bestMatch = nullptr;
     std::tuple<size_t, bool, bool> bestRank;
     for (const auto& [record, match] : nearest) {
         // Taking a file for an export that it never was would undo the writer's edits, so an import wins a tie.
         const bool hasSameName = record->name == incoming.name;
         const std::tuple rank(nearest.size() > 1 ? match.wordDistance(graph) : 0, !hasSameName,
                               record->isExport && !hasSameName);
-        if (!best || rank <= bestRank) {
+        // The files may be a second writer's, who never saw the later import. The earlier base shows that as a clash.
+        if (!best || rank < bestRank || (rank == bestRank && (record->isExport || !match.isThreeWayWith(*bestMatch)))) {
             best = record;
+            bestMatch = &match;
             bestRank = rank;
         }
     }

@@ -27,6 +27,8 @@ public:
     size_t distance() const;
     /// The same in words, which is slower.
     size_t wordDistance(const Snapshot& graph) const;
+    /// Whether the files, this base and the other's base have three different names or texts for some passage.
+    bool isThreeWayWith(const PassageMatch& other) const;
 
 private:
     /// 0 leaves the passage out.

@@ -22,81 +22,14 @@ QString clashBlock(const QStringList& ours, const QStringList& theirs)
         .join(u'\n');
 }
 
-/// Merges paragraph by paragraph, and settles what both sides changed as chosen.
-class ProseMerge {
-public:
-    ProseMerge(const QString& ours, const QString& theirs, ClashChoice choice)
-        : m_sides{ours.split(u'\n'), theirs.split(u'\n')}, m_choice(choice)
-    {
-    }
-
-    QString withoutBase()
-    {
-        qsizetype done = 0;
-        for (const Hunk& hunk : hunksBetween(m_sides[0], m_sides[1])) {
-            m_merged << m_sides[0].mid(done, hunk.begin - done);
-            settle(m_sides[0].mid(hunk.begin, hunk.end - hunk.begin),
-                   m_sides[1].mid(hunk.otherBegin, hunk.otherEnd - hunk.otherBegin));
-            done = hunk.end;
-        }
-        return (m_merged << m_sides[0].mid(done)).join(u'\n');
-    }
-
-    QString from(const QString& baseText)
-    {
-        const QStringList base = baseText.split(u'\n');
-        std::vector<std::pair<Hunk, size_t>> hunks;
-        for (const size_t side : {0U, 1U}) {
-            for (const Hunk& hunk : hunksBetween(base, m_sides[side]))
-                hunks.emplace_back(hunk, side);
-        }
-        std::stable_sort(hunks.begin(), hunks.end(),
-                         [](const auto& a, const auto& b) { return a.first.begin < b.first.begin; });
-        qsizetype done = 0;
-        std::array<qsizetype, 2> lead{}; // how many more lines than the base each side has had so far
-        for (auto next = hunks.begin(); next != hunks.end();) {
-            const qsizetype begin = next->first.begin;
-            const std::array<qsizetype, 2> leadBefore = lead;
-            m_merged << base.mid(done, begin - done);
-            for (done = begin; next != hunks.end() && next->first.begin <= done; ++next) {
-                done = std::max(done, next->first.end);
-                lead[next->second] = next->first.otherEnd - next->first.end;
-            }
-            const auto stretch = [&](size_t side) {
-                return m_sides[side].mid(begin + leadBefore[side], done + lead[side] - begin - leadBefore[side]);
-            };
-            mergeStretch(base.mid(begin, done - begin), stretch(0), stretch(1));
-        }
-        return (m_merged << base.mid(done)).join(u'\n');
-    }
-
-private:
-    void mergeStretch(const QStringList& base, const QStringList& ours, const QStringList& theirs)
-    {
-        // With two more lines, no paragraphs at all differ from one empty paragraph.
-        const auto joined = [](const QStringList& lines) {
-            return (lines + QStringList{QStringLiteral("\n")}).join(u'\n');
-        };
-        if (const auto merged = mergeParagraphs(joined(base), joined(ours), joined(theirs));
-            merged && merged->endsWith(u'\n')) {
-            const QStringList lines = merged->split(u'\n');
-            m_merged << lines.mid(0, lines.size() - 2);
-        } else {
-            settle(ours, theirs);
-        }
-    }
-
-    void settle(const QStringList& ours, const QStringList& theirs)
-    {
-        m_merged << (m_choice == ClashChoice::Store  ? ours
-                     : m_choice == ClashChoice::File ? theirs
-                                                     : QStringList{clashBlock(ours, theirs)});
-    }
-
-    std::array<QStringList, 2> m_sides;
-    ClashChoice m_choice;
-    QStringList m_merged;
-};
+SettleParagraphs settlingBy(ClashChoice choice)
+{
+    return [choice](const QStringList& ours, const QStringList& theirs) {
+        return choice == ClashChoice::Store  ? ours
+               : choice == ClashChoice::File ? theirs
+                                             : QStringList{clashBlock(ours, theirs)};
+    };
+}
 
 class PassageMerger {
 public:
@@ -225,8 +158,8 @@ private:
         if (!merged) {
             m_merge.clashes << (base ? QObject::tr("Both sides changed the same paragraph")
                                      : QObject::tr("Both sides wrote it differently"));
-            ProseMerge prose(ours, theirs, m_sides.choice);
-            merged = base ? prose.from(baseText()) : prose.withoutBase();
+            const SettleParagraphs settle = settlingBy(m_sides.choice);
+            merged = base ? mergeParagraphs(baseText(), ours, theirs, settle) : settleDifferences(ours, theirs, settle);
         }
         setText(std::string(whole).replace(size_t(core.data() - whole.data()), core.size(), merged->toStdString()));
     }

@@ -20,12 +20,14 @@ namespace skein {
 namespace {
 
 constexpr auto storyFormats = std::to_array<StoryFormat>({
-    {"twee", "twee", QT_TR_NOOP("Twee story"),
-     QT_TR_NOOP("For Twine and Tweego: every passage, without the cast and chapters."), StorySyntax::Twee},
-    {"yarn-project", "yarnproject", QT_TR_NOOP("Yarn project"),
-     QT_TR_NOOP("For Yarn Spinner: every node, each in the file that it came from."), StorySyntax::Yarn, true},
-    {"yarn", "yarn", QT_TR_NOOP("Yarn, in one file"),
-     QT_TR_NOOP("For Yarn Spinner: every node, without the cast and chapters."), StorySyntax::Yarn},
+    {"twee", "twee", QT_TRANSLATE_NOOP("QObject", "Twee story"),
+     QT_TRANSLATE_NOOP("QObject", "For Twine and Tweego: every passage, without the cast and chapters."),
+     StorySyntax::Twee},
+    {"yarn-project", "yarnproject", QT_TRANSLATE_NOOP("QObject", "Yarn project"),
+     QT_TRANSLATE_NOOP("QObject", "For Yarn Spinner: every node, each in the file that it came from."),
+     StorySyntax::Yarn, true},
+    {"yarn", "yarn", QT_TRANSLATE_NOOP("QObject", "Yarn, in one file"),
+     QT_TRANSLATE_NOOP("QObject", "For Yarn Spinner: every node, without the cast and chapters."), StorySyntax::Yarn},
 });
 
 /// Whatever a passage's "file" says, it stays inside the project's folder.

@@ -494,13 +494,13 @@ private:
 QString StoryImportReport::summary() const
 {
     QStringList parts;
-    for (const auto& [count, verb] : {std::pair(added, QObject::tr("added")),
-                                      {changed - renamed, QObject::tr("changed")},
-                                      {renamed, QObject::tr("renamed")},
-                                      {removed, QObject::tr("removed")},
-                                      {moved, QObject::tr("moved")}}) {
+    for (const auto& [count, phrase] : {std::pair(added, QObject::tr("%1 added")),
+                                        {changed - renamed, QObject::tr("%1 changed")},
+                                        {renamed, QObject::tr("%1 renamed")},
+                                        {removed, QObject::tr("%1 removed")},
+                                        {moved, QObject::tr("%1 moved")}}) {
         if (count > 0)
-            parts << (parts.isEmpty() ? countedPassages(count) : groupedNumber(count)) + u' ' + verb;
+            parts << phrase.arg(parts.isEmpty() ? countedPassages(count) : groupedNumber(count));
     }
     return !parts.isEmpty() ? parts.join(u", ")
            : changesMore    ? QObject::tr("Only the story’s details or scripts changed")
