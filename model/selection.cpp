@@ -2,6 +2,19 @@
 
 namespace skein {
 
+std::vector<Index> liveIndices(const Snapshot& graph, Kind kind)
+{
+    const Column<Index>& live = graph.table(kind).live;
+    std::vector<Index> indices(graph.count(kind) + 1);
+    size_t count = 0;
+    for (Index index = 0; index < live.size(); ++index) {
+        indices[count] = index;
+        count += live[index] != noIndex;
+    }
+    indices.resize(count);
+    return indices;
+}
+
 Selection::Selection(ElementRef element) : Selection(of({element})) {}
 
 Selection::Selection(std::vector<Index> nodes, std::vector<Index> edges)
@@ -28,10 +41,7 @@ Selection Selection::of(const std::vector<ElementRef>& elements)
 
 Selection Selection::allOf(const Snapshot& graph)
 {
-    PerKind<std::vector<Index>> indices;
-    for (const Kind kind : {Kind::Node, Kind::Edge})
-        graph.forEachLive(kind, [&](const Version& version) { indices[kind].push_back(version.element); });
-    return {std::move(indices[Kind::Node]), std::move(indices[Kind::Edge])};
+    return {liveIndices(graph, Kind::Node), liveIndices(graph, Kind::Edge)};
 }
 
 std::span<const Index> Selection::indices(Kind kind) const

@@ -4,6 +4,9 @@
 
 namespace skein {
 
+/// In ascending order.
+std::vector<Index> liveIndices(const Snapshot& graph, Kind kind);
+
 /// Some nodes and edges. Immutable and cheap to copy.
 class Selection {
 public:

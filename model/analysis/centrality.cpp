@@ -1,5 +1,6 @@
 #include "model/analysis/centrality.h"
 
+#include "model/selection.h"
 #include "storage/parallel.h"
 
 #include <cmath>
@@ -10,16 +11,20 @@ namespace skein {
 namespace {
 
 /// Brandes's method, one source at a time.
+template <class Count>
 class PathCounter {
 public:
     explicit PathCounter(const WeightedGraph& graph) : m_graph(graph), m_states(graph.size()) {}
 
-    void addFrom(Index source, std::vector<double>& shares)
+    /// Adds nothing, and returns false, if the paths are too many to count.
+    bool addFrom(Index source, double weight, std::vector<double>& shares)
     {
         m_order.assign(1, source);
         m_states[source] = {0, 1};
+        Count total = 0;
         for (size_t next = 0; next < m_order.size(); ++next) {
             const State from = m_states[m_order[next]];
+            total += from.paths;
             for (const Index neighbour : neighboursOf(m_order[next])) {
                 State& to = m_states[neighbour];
                 if (to.distance == noIndex) {
@@ -29,23 +34,25 @@ public:
                 to.paths += to.distance == from.distance + 1 ? from.paths : 0;
             }
         }
+        const bool fits = std::isfinite(total);
         // On the way back, `paths` becomes what each path through the node carries.
-        for (auto node = m_order.rbegin(); *node != source; ++node) {
+        for (auto node = m_order.rbegin(); fits && *node != source; ++node) {
             State& state = m_states[*node];
-            double onward = 0;
+            Count onward = 0;
             for (const Index neighbour : neighboursOf(*node))
                 onward += m_states[neighbour].distance == state.distance + 1 ? m_states[neighbour].paths : 0;
-            shares[*node] += state.paths * onward;
+            shares[*node] += weight * double(state.paths * onward);
             state.paths = 1 / state.paths + onward;
         }
         for (const Index node : m_order)
             m_states[node] = {};
+        return fits;
     }
 
 private:
     struct State {
         Index distance = noIndex;
-        double paths = 0;
+        Count paths = 0;
     };
 
     std::span<const Index> neighboursOf(Index node) const
@@ -84,8 +91,7 @@ Result<std::vector<double>> pageRank(const Snapshot& graph, ProgressSpan progres
     std::vector<Index> sources(starts.back());
     forEachArc([&](Index from, Index to) { sources[starts[to + 1]++] = from; });
 
-    std::vector<Index> nodes;
-    graph.forEachLive(Kind::Node, [&](const Version& node) { nodes.push_back(node.element); });
+    const std::vector<Index> nodes = liveIndices(graph, Kind::Node);
     std::vector<double> ranks(limit);
     std::vector<double> offered(limit);
     for (const Index node : nodes)
@@ -112,25 +118,37 @@ Result<std::vector<double>> pageRank(const Snapshot& graph, ProgressSpan progres
     return ranks;
 }
 
-Result<std::vector<double>> betweenness(const WeightedGraph& graph, size_t sources, ProgressSpan progress)
+Result<std::vector<double>> betweenness(const WeightedGraph& graph, const Grouping& components, size_t sources,
+                                        ProgressSpan progress)
 {
     // A fixed number of parts, so that the sums do not depend on the number of cores.
     constexpr size_t parts = 8;
     const size_t count = graph.size();
+    std::vector<std::pair<Index, double>> starts; // each with the number of nodes that it stands for
+    const GroupMembers members(components);
+    for (Index component = 0; component < components.count; ++component) {
+        const std::span<const Index> nodes = members[component];
+        const size_t taken = std::min(nodes.size(), sources);
+        for (size_t at = 0; at < taken; ++at)
+            starts.emplace_back(nodes[at * nodes.size() / taken], double(nodes.size()) / double(taken));
+    }
+
     std::vector<std::vector<double>> shares(parts, std::vector<double>(count));
     std::atomic<size_t> done = 0;
     parallelTasks(parts, [&](size_t part, size_t) {
-        PathCounter counter(graph);
-        for (size_t source = part; source < sources && !progress.isCancelled(); source += parts) {
-            counter.addFrom(Index(source * count / sources), shares[part]);
-            progress.report(++done, sources);
+        PathCounter<double> counter(graph);
+        for (size_t at = part; at < starts.size() && !progress.isCancelled(); at += parts) {
+            // Across a large mesh there are more shortest paths than a double can count.
+            if (const auto [source, weight] = starts[at]; !counter.addFrom(source, weight, shares[part]))
+                PathCounter<long double>(graph).addFrom(source, weight, shares[part]);
+            progress.report(++done, starts.size());
         }
     });
     SKEIN_TRY(progress.check());
     std::vector<double> total(count);
     for (const std::vector<double>& part : shares) {
         for (size_t node = 0; node < count && count > 2; ++node)
-            total[node] += part[node] * double(count) / double(sources) / double(count - 1) / double(count - 2);
+            total[node] += part[node] / double(count - 1) / double(count - 2);
     }
     return total;
 }

@@ -4,6 +4,7 @@
 #include "model/layout/clustering.h"
 #include "model/layout/placement.h"
 #include "model/ordering.h"
+#include "model/selection.h"
 #include "model/table/table_column.h"
 
 #include <list>
@@ -14,15 +15,18 @@ namespace skein {
 namespace {
 
 constexpr std::array<MeasureKind, 5> measureTable = {{
-    {Measure::Degree, "degree", QT_TR_NOOP("Degree"), QT_TR_NOOP("How many edges a node has.")},
-    {Measure::PageRank, "pagerank", QT_TR_NOOP("PageRank"),
-     QT_TR_NOOP("High for a node that is pointed to by nodes which are themselves much pointed to.")},
-    {Measure::Betweenness, "betweenness", QT_TR_NOOP("Betweenness"),
-     QT_TR_NOOP("The share of the shortest paths between others that pass through a node: high for go-betweens.")},
-    {Measure::Component, "component", QT_TR_NOOP("Component"),
-     QT_TR_NOOP("Nodes with the same number are joined by some path; others are not.")},
-    {Measure::Community, "community", QT_TR_NOOP("Community"),
-     QT_TR_NOOP("Nodes with the same number have more edges among themselves than chance would give.")},
+    {Measure::Degree, "degree", QT_TRANSLATE_NOOP("QObject", "Degree"),
+     QT_TRANSLATE_NOOP("QObject", "How many edges a node has.")},
+    {Measure::PageRank, "pagerank", QT_TRANSLATE_NOOP("QObject", "PageRank"),
+     QT_TRANSLATE_NOOP("QObject", "High for a node that is pointed to by nodes which are themselves much pointed to.")},
+    {Measure::Betweenness, "betweenness", QT_TRANSLATE_NOOP("QObject", "Betweenness"),
+     QT_TRANSLATE_NOOP(
+         "QObject", "The share of the shortest paths between others that pass through a node: high for go-betweens.")},
+    {Measure::Component, "component", QT_TRANSLATE_NOOP("QObject", "Component"),
+     QT_TRANSLATE_NOOP("QObject", "Nodes with the same number are joined by some path; others are not.")},
+    {Measure::Community, "community", QT_TRANSLATE_NOOP("QObject", "Community"),
+     QT_TRANSLATE_NOOP("QObject",
+                       "Nodes with the same number have more edges among themselves than chance would give.")},
 }};
 
 /// Which versions of the nodes and edges are live.
@@ -57,6 +61,20 @@ std::vector<double> numberedBySize(const Grouping& grouping)
     return numbers;
 }
 
+Result<Measured> affordableBetweenness(const WeightedGraph& graph, ProgressSpan progress)
+{
+    constexpr size_t affordableSteps = 200'000'000;
+    constexpr size_t fewestSources = 32;
+    const size_t sources = std::max(fewestSources, affordableSteps / (graph.neighbours.size() + graph.size() + 1));
+    const Grouping components = graph.components();
+    const GroupMembers members(components);
+    size_t sampled = 0;
+    for (Index component = 0; component < components.count; ++component)
+        sampled += members[component].size() > sources ? sources : 0;
+    SKEIN_LET(shares, betweenness(graph, components, sources, progress));
+    return Measured{std::move(shares), sampled};
+}
+
 Result<Measured> work(const Snapshot& graph, Measure which, ProgressSpan progress)
 {
     if (which == Measure::Degree) {
@@ -68,21 +86,16 @@ Result<Measured> work(const Snapshot& graph, Measure which, ProgressSpan progres
         return Measured{std::move(ranks)};
     }
     // In the order of their ids, which is the same on every device and as good as random.
-    std::vector<Index> nodes = unplacedNodes(graph, {});
+    std::vector<Index> nodes = liveIndices(graph, Kind::Node);
     sortById(graph, nodes);
     const WeightedGraph simple = WeightedGraph::among(graph, nodes);
-    constexpr size_t affordableSteps = 200'000'000;
-    constexpr size_t fewestSources = 32;
-    const size_t sources = std::min(
-        nodes.size(), std::max(fewestSources, affordableSteps / (simple.neighbours.size() + nodes.size() + 1)));
-    SKEIN_LET(values,
-              which == Measure::Betweenness
-                  ? betweenness(simple, sources, progress)
-                  : numberedBySize(which == Measure::Component ? simple.components() : findCommunities(simple)));
-    Measured measured{std::vector<double>(graph.indexLimit(Kind::Node)),
-                      which == Measure::Betweenness && sources < nodes.size() ? sources : 0};
+    SKEIN_LET(found, which == Measure::Betweenness
+                         ? affordableBetweenness(simple, progress)
+                         : Measured{numberedBySize(which == Measure::Component ? simple.components()
+                                                                               : findCommunities(simple))});
+    Measured measured{std::vector<double>(graph.indexLimit(Kind::Node)), found.sampledSources};
     for (size_t position = 0; position < nodes.size(); ++position)
-        measured.values[nodes[position]] = values[position];
+        measured.values[nodes[position]] = found.values[position];
     return measured;
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/analysis/measures.h"
 #include "model/editing/fields.h"
+#include "model/find/text_folding.h"
 #include "storage/json/json_writer.h"
 #include "storage/wording.h"
 
@@ -139,6 +140,11 @@ QString displayValue(ValueView value, qsizetype longest)
     return cutTo(uncutValue(value, longest), longest);
 }
 
+std::string foldedText(ValueView value)
+{
+    return isSpelledAsText(value.kind()) ? folded(value.text()) : folded(displayValue(value).toStdString());
+}
+
 QString displayPath(const Snapshot& graph, std::span<const Index> nodes)
 {
     QStringList names;
@@ -160,15 +166,28 @@ QString displayKey(Name key)
 
 QString displayKind(ValueKind kind)
 {
-    static constexpr std::array names = {
-        QT_TR_NOOP("Nothing"),        QT_TR_NOOP("True or false"),  QT_TR_NOOP("Whole number"),
-        QT_TR_NOOP("Number"),         QT_TR_NOOP("Text"),           QT_TR_NOOP("Long whole number"),
-        QT_TR_NOOP("Exact amount"),   QT_TR_NOOP("Precise number"), QT_TR_NOOP("Date"),
-        QT_TR_NOOP("Date and time"),  QT_TR_NOOP("Time of day"),    QT_TR_NOOP("Duration"),
-        QT_TR_NOOP("UUID"),           QT_TR_NOOP("Hash"),           QT_TR_NOOP("Place"),
-        QT_TR_NOOP("Web address"),    QT_TR_NOOP("Bytes"),          QT_TR_NOOP("Vector"),
-        QT_TR_NOOP("List"),           QT_TR_NOOP("Several values"), QT_TR_NOOP("Values over time"),
-        QT_TR_NOOP("Structured data")};
+    static constexpr std::array names = {QT_TRANSLATE_NOOP("QObject", "Nothing"),
+                                         QT_TRANSLATE_NOOP("QObject", "True or false"),
+                                         QT_TRANSLATE_NOOP("QObject", "Whole number"),
+                                         QT_TRANSLATE_NOOP("QObject", "Number"),
+                                         QT_TRANSLATE_NOOP("QObject", "Text"),
+                                         QT_TRANSLATE_NOOP("QObject", "Long whole number"),
+                                         QT_TRANSLATE_NOOP("QObject", "Exact amount"),
+                                         QT_TRANSLATE_NOOP("QObject", "Precise number"),
+                                         QT_TRANSLATE_NOOP("QObject", "Date"),
+                                         QT_TRANSLATE_NOOP("QObject", "Date and time"),
+                                         QT_TRANSLATE_NOOP("QObject", "Time of day"),
+                                         QT_TRANSLATE_NOOP("QObject", "Duration"),
+                                         QT_TRANSLATE_NOOP("QObject", "UUID"),
+                                         QT_TRANSLATE_NOOP("QObject", "Hash"),
+                                         QT_TRANSLATE_NOOP("QObject", "Place"),
+                                         QT_TRANSLATE_NOOP("QObject", "Web address"),
+                                         QT_TRANSLATE_NOOP("QObject", "Bytes"),
+                                         QT_TRANSLATE_NOOP("QObject", "Vector"),
+                                         QT_TRANSLATE_NOOP("QObject", "List"),
+                                         QT_TRANSLATE_NOOP("QObject", "Several values"),
+                                         QT_TRANSLATE_NOOP("QObject", "Values over time"),
+                                         QT_TRANSLATE_NOOP("QObject", "Structured data")};
     return QObject::tr(names.at(size_t(kind)));
 }
 

@@ -17,6 +17,8 @@ Name nameKeyOf(ContentView content);
 QString displayName(const Snapshot& graph, ElementRef element);
 QString displayPath(const Snapshot& graph, std::span<const Index> nodes);
 QString displayValue(ValueView value, qsizetype longest = 2000);
+/// As filters compare it: without case or accents.
+std::string foldedText(ValueView value);
 QString displayKey(Name key);
 /// A property's value, or labels, a type or an edge's ends. Empty if there is none.
 QString displayField(const Snapshot& graph, Name field, const std::optional<Value>& value, qsizetype longest = 2000);

@@ -30,19 +30,19 @@ QString textOf(const std::optional<Value>& value)
 
 Name fields::existence()
 {
-    return builtIn(QT_TR_NOOP("Deletion"));
+    return builtIn(QT_TRANSLATE_NOOP("QObject", "Deletion"));
 }
 Name fields::labels()
 {
-    return builtIn(QT_TR_NOOP("Labels"));
+    return builtIn(QT_TRANSLATE_NOOP("QObject", "Labels"));
 }
 Name fields::type()
 {
-    return builtIn(QT_TR_NOOP("Type"));
+    return builtIn(QT_TRANSLATE_NOOP("QObject", "Type"));
 }
 Name fields::ends()
 {
-    return builtIn(QT_TR_NOOP("Ends"));
+    return builtIn(QT_TRANSLATE_NOOP("QObject", "Ends"));
 }
 
 bool fields::isBuiltIn(Name field)
@@ -98,13 +98,26 @@ void Fields::set(Name field, const std::optional<Value>& value)
 std::vector<Name> Fields::differencesFrom(const Fields& other) const
 {
     std::vector<Name> differing;
+    const auto& others = other.all();
+    std::vector<bool> isShared(others.size());
+    // Both mostly have their fields in one order, so each search goes on from the last find.
+    size_t next = 0;
     for (const auto& [field, value] : all()) {
-        if (!isProvenanceKey(field) && other[field] != value)
+        bool isSame = false;
+        for (size_t tried = 0; tried < others.size(); ++tried) {
+            if (const size_t at = (next + tried) % others.size(); others[at].first == field) {
+                isSame = others[at].second == value;
+                isShared[at] = true;
+                next = at + 1;
+                break;
+            }
+        }
+        if (!isSame && !isProvenanceKey(field))
             differing.push_back(field);
     }
-    for (const auto& entry : other.all()) {
-        if (!isProvenanceKey(entry.first) && !(*this)[entry.first])
-            differing.push_back(entry.first);
+    for (size_t at = 0; at < others.size(); ++at) {
+        if (!isShared[at] && !isProvenanceKey(others[at].first))
+            differing.push_back(others[at].first);
     }
     return differing;
 }

@@ -53,11 +53,6 @@ private:
                                                   : std::is_eq(order);
     }
 
-    static std::string foldedText(ValueView value)
-    {
-        return isSpelledAsText(value.kind()) ? folded(value.text()) : folded(displayValue(value).toStdString());
-    }
-
     std::partial_ordering compare(ValueView value) const
     {
         const bool isDate = value.kind() == ValueKind::Date || value.kind() == ValueKind::Instant;

@@ -134,7 +134,7 @@ SearchResults search(const Snapshot& graph, const QString& text, size_t most, Pr
     std::vector<Hit> best;
     std::mutex mutex;
     for (const Kind kind : {Kind::Node, Kind::Edge}) {
-        const size_t sliceSize = std::clamp<size_t>(graph.indexLimit(kind) / 16, 256, 32768);
+        const size_t sliceSize = std::clamp<size_t>(graph.indexLimit(kind) / 16, 8, 32768);
         parallelSlices(graph.indexLimit(kind), sliceSize, [&](size_t begin, size_t end) {
             if (progress.isCancelled())
                 return;

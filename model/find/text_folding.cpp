@@ -1,5 +1,6 @@
 #include "model/find/text_folding.h"
 
+#include "storage/graph/packing.h"
 #include "storage/wording.h"
 
 #include <absl/container/flat_hash_map.h>
@@ -49,29 +50,42 @@ std::string foldCharacter(std::string_view character)
     return plain.toStdString();
 }
 
+/// Appends the text in lower case as far as it is ASCII, and says how far that is.
+size_t appendAscii(std::string& out, std::string_view text)
+{
+    constexpr uint64_t ones = 0x0101010101010101;
+    constexpr uint64_t highBits = 0x80 * ones;
+    size_t size = 0;
+    while (size + 8 <= text.size() && (packing::load<uint64_t>(&text[size]) & highBits) == 0)
+        size += 8;
+    while (size < text.size() && uint8_t(text[size]) < 0x80)
+        ++size;
+
+    out.append(text.data(), size);
+    char* const end = out.data() + out.size();
+    char* at = end - size;
+    for (; end - at >= 8; at += 8) {
+        // The first sum sets the high bit of each byte from 'A' on, and the second of each past 'Z'.
+        auto bytes = packing::load<uint64_t>(at);
+        bytes |= ((bytes + (0x80 - 'A') * ones) & ~(bytes + (0x7f - 'Z') * ones) & highBits) >> 2;
+        std::memcpy(at, &bytes, sizeof(bytes));
+    }
+    for (; at != end; ++at)
+        *at = char(*at + (uint8_t(*at - 'A') < 26 ? 32 : 0));
+    return size;
+}
+
 } // namespace
 
 void appendFolded(std::string& out, std::string_view utf8)
 {
-    const size_t start = out.size();
-    out += utf8;
-    uint8_t allBits = 0;
-    for (char* c = out.data() + start; c != out.data() + out.size(); ++c) {
-        allBits |= uint8_t(*c);
-        *c = char(*c + (uint8_t(*c - 'A') < 26 ? 32 : 0));
-    }
-    if (allBits < 0x80)
-        return;
-
-    thread_local absl::flat_hash_map<uint32_t, std::string> known;
-    out.resize(start);
-    for (size_t at = 0; at < utf8.size();) {
+    for (size_t at = appendAscii(out, utf8); at < utf8.size();) {
         const auto lead = uint8_t(utf8[at]);
         if (lead < 0x80) {
-            out += char(lead + (uint8_t(lead - 'A') < 26 ? 32 : 0));
-            ++at;
+            at += appendAscii(out, utf8.substr(at));
             continue;
         }
+        thread_local absl::flat_hash_map<uint32_t, std::string> known;
         const std::string_view character = utf8.substr(at, lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4);
         uint32_t code = 0;
         std::memcpy(&code, character.data(), character.size());

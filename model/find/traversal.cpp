@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include <absl/container/flat_hash_map.h>
 #include <cmath>
 #include <queue>
 
@@ -85,6 +86,23 @@ struct PathLister {
     size_t most;
     ProgressSpan progress;
     Paths paths = {};
+    absl::flat_hash_map<Index, std::vector<Index>> steps = {};
+
+    /// Those nearest the end come first. They are remembered, since every path may pass through one hub.
+    const std::vector<Index>& stepsFrom(Index node)
+    {
+        const auto [entry, isNew] = steps.try_emplace(node);
+        std::vector<Index>& nodes = entry->second;
+        if (isNew) {
+            forEachStep(graph, node, walk, [&](Index next, Index) {
+                if (stepsToEnd[next] != unreached)
+                    nodes.push_back(next);
+            });
+            std::ranges::sort(nodes, {}, [&](Index next) { return std::pair(stepsToEnd[next], next); });
+            nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+        }
+        return nodes;
+    }
 
     Status addThoseOfLength(Index from, uint32_t length)
     {
@@ -107,12 +125,13 @@ struct PathLister {
                 continue;
             }
             const auto known = std::ptrdiff_t(waiting.size());
-            forEachStep(graph, node, walk, [&](Index next, Index) {
-                if (stepsToEnd[next] < length - depth && !isOnPath[next])
+            for (const Index next : stepsFrom(node)) {
+                if (stepsToEnd[next] >= length - depth)
+                    break;
+                if (!isOnPath[next])
                     waiting.emplace_back(next, depth + 1);
-            });
+            }
             std::sort(waiting.begin() + known, waiting.end(), std::greater());
-            waiting.erase(std::unique(waiting.begin() + known, waiting.end()), waiting.end());
         }
         return {};
     }

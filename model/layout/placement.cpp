@@ -3,6 +3,7 @@
 #include "model/layout/arrangement.h"
 #include "model/layout/clustering.h"
 #include "model/layout/shapes.h"
+#include "model/selection.h"
 #include "storage/exchange/story/passage.h"
 
 #include <absl/container/flat_hash_map.h>
@@ -154,7 +155,7 @@ bool addMissingCommunities(const Snapshot& graph, Placement& placement)
         if (placement[node].community != noIndex)
             return false;
     }
-    std::vector<Index> nodes = unplacedNodes(graph, {});
+    std::vector<Index> nodes = liveIndices(graph, Kind::Node);
     sortById(graph, nodes);
     const WeightedGraph weighted = WeightedGraph::among(graph, nodes);
     const Grouping communities = findCommunities(weighted);
@@ -178,7 +179,7 @@ Result<Placement> layOut(const Snapshot& graph, const Placement& before, LayoutO
     if (nodes.empty() && options.keepPlaced)
         return placement;
     if (!hasLayout)
-        nodes = unplacedNodes(graph, {});
+        nodes = liveIndices(graph, Kind::Node);
     sortById(graph, nodes);
     if (hasLayout)
         placeBesideNeighbours(graph, placement, nodes, options.largestGroupAmongPlaced);

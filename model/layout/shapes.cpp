@@ -223,6 +223,82 @@ std::vector<Point> inLayers(const WeightedGraph& graph, const std::vector<Index>
     return points;
 }
 
+/// Moves nodes along their layers until edges that skip a layer pass between its nodes, where there is room.
+class LongEdgeClearer {
+public:
+    LongEdgeClearer(const WeightedGraph& graph, const std::vector<Index>& layers, std::vector<Point>& points)
+        : m_graph(graph), m_layers(layers), m_points(points)
+    {
+    }
+
+    /// From the top down, so that an edge's lower end is placed when all that the edge passes is settled.
+    void run()
+    {
+        const Index count = *std::max_element(m_layers.begin(), m_layers.end()) + 1;
+        const GroupMembers members({m_layers, count});
+        for (Index layer = 0; layer < count; ++layer) {
+            std::vector<Index> row(members[layer].begin(), members[layer].end());
+            std::ranges::sort(row, {}, [&](Index node) { return m_points[node].x; });
+            std::vector<float> places;
+            places.reserve(row.size());
+            for (const Index node : row) {
+                m_points[node].x = bestPlace(node, places.empty() ? -Box::endless : places.back() + shapeSpacing.x);
+                places.push_back(m_points[node].x);
+            }
+            m_settled.push_back(std::move(places));
+        }
+    }
+
+private:
+    float bestPlace(Index node, float leftmost)
+    {
+        constexpr int mostSteps = 24;
+        const float wish = std::max(m_points[node].x, leftmost);
+        std::pair best(hitsFrom(node, wish), wish);
+        for (int step = 1; step <= mostSteps && best.first > 0 && m_checksLeft > 0; ++step) {
+            for (const int side : {-1, 1}) {
+                const float x = wish + float(side * step) * shapeSpacing.x / 4;
+                if (const size_t hits = x < leftmost ? SIZE_MAX : hitsFrom(node, x); hits < best.first)
+                    best = {hits, x};
+            }
+        }
+        return best.second;
+    }
+
+    size_t hitsFrom(Index node, float x)
+    {
+        constexpr float clearance = largestNodeRadius + 3;
+        size_t hits = 0;
+        for (size_t arc = m_graph.starts[node]; arc < m_graph.starts[node + 1]; ++arc) {
+            const Point from = m_points[m_graph.neighbours[arc]];
+            const Point along = Point{x, m_points[node].y} - from;
+            for (Index layer = m_layers[m_graph.neighbours[arc]] + 1; layer < m_layers[node] && m_checksLeft > 0;
+                 ++layer, --m_checksLeft) {
+                const float crossing = from.x + along.x * (float(layer) * shapeSpacing.y - from.y) / along.y;
+                const float reach = clearance * along.length() / along.y;
+                const auto next = std::ranges::upper_bound(m_settled[layer], crossing - reach);
+                hits += next != m_settled[layer].end() && *next < crossing + reach;
+            }
+        }
+        return hits;
+    }
+
+    const WeightedGraph& m_graph;
+    const std::vector<Index>& m_layers;
+    std::vector<Point>& m_points;
+    std::vector<std::vector<float>> m_settled; // the places in each layer, rising
+    size_t m_checksLeft = 5'000'000;           // a graph that needs more has too many edges to follow anyway
+};
+
+std::vector<Point> inClearLayers(const Snapshot& graph, std::span<const Index> nodes)
+{
+    const WeightedGraph links = WeightedGraph::among(graph, nodes);
+    const std::vector<Index> layers = layersOf(graph, nodes);
+    std::vector<Point> points = inLayers(links, layers);
+    LongEdgeClearer(links, layers, points).run();
+    return points;
+}
+
 } // namespace
 
 std::vector<Point> inStoryRows(const Snapshot& graph, std::span<const Index> nodes)
@@ -279,7 +355,7 @@ std::vector<Point> arrangedAs(Shape shape, const Snapshot& graph, std::span<cons
     points = shape == Shape::Grid    ? inAGrid(graph, nodes)
              : shape == Shape::Rings ? inRings(WeightedGraph::among(graph, nodes))
              : isStory               ? inStoryRows(graph, nodes)
-                                     : inLayers(WeightedGraph::among(graph, nodes), layersOf(graph, nodes));
+                                     : inClearLayers(graph, nodes);
     Box after;
     for (Point& point : points) {
         point = point * (!isStory || shape == Shape::Layers ? 1

@@ -24,16 +24,16 @@ std::vector<TableColumn> TableColumn::allFor(const Snapshot& graph, Kind kind)
 
 QString TableColumn::title() const
 {
-    static constexpr std::array titles = {QT_TR_NOOP("Name"),
-                                          QT_TR_NOOP("Labels"),
-                                          QT_TR_NOOP("Edges"),
-                                          QT_TR_NOOP("From"),
-                                          QT_TR_NOOP("Type"),
-                                          QT_TR_NOOP("To"),
+    static constexpr std::array titles = {QT_TRANSLATE_NOOP("QObject", "Name"),
+                                          QT_TRANSLATE_NOOP("QObject", "Labels"),
+                                          QT_TRANSLATE_NOOP("QObject", "Edges"),
+                                          QT_TRANSLATE_NOOP("QObject", "From"),
+                                          QT_TRANSLATE_NOOP("QObject", "Type"),
+                                          QT_TRANSLATE_NOOP("QObject", "To"),
                                           "",
-                                          QT_TR_NOOP("Changed by"),
-                                          QT_TR_NOOP("Changed"),
-                                          QT_TR_NOOP("Id")};
+                                          QT_TRANSLATE_NOOP("QObject", "Changed by"),
+                                          QT_TRANSLATE_NOOP("QObject", "Changed"),
+                                          QT_TRANSLATE_NOOP("QObject", "Id")};
     return source == Source::Property ? displayKey(key) : QObject::tr(titles.at(size_t(source)));
 }
 

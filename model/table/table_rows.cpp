@@ -1,23 +1,13 @@
 #include "model/table/table_rows.h"
 
 #include "model/display/display_text.h"
+#include "model/selection.h"
 #include "model/table/sort_keys.h"
 
 namespace skein {
 namespace {
 
 using Source = TableColumn::Source;
-
-std::vector<Index> liveElements(const Snapshot& graph, Kind kind)
-{
-    std::vector<Index> elements;
-    elements.reserve(graph.count(kind));
-    for (Index index = 0; index < graph.indexLimit(kind); ++index) {
-        if (graph.isLive({kind, index}))
-            elements.push_back(index);
-    }
-    return elements;
-}
 
 std::vector<Index> positionsIn(const std::vector<Index>& elements, Index limit)
 {
@@ -68,7 +58,7 @@ SortKeyOf keyFor(const Snapshot& graph, Kind kind, const TableColumn& column, co
         return [&rows](std::string& out, Index node) { appendNumberSortKey(out, rows.degrees[node]); };
     case Source::From:
     case Source::To: {
-        std::vector<Index> nodes = liveElements(graph, Kind::Node);
+        std::vector<Index> nodes = liveIndices(graph, Kind::Node);
         sortByKey(nodes, keyFor(graph, Kind::Node, {Source::Name}, rows), false);
         return [version, ranks = positionsIn(nodes, graph.indexLimit(Kind::Node)),
                 isFrom = column.source == Source::From](std::string& out, Index edge) {
@@ -104,7 +94,7 @@ SortKeyOf keyFor(const Snapshot& graph, Kind kind, const TableColumn& column, co
 TableRows TableRows::of(const Snapshot& graph, Kind kind, const std::optional<SortOrder>& order)
 {
     TableRows rows;
-    rows.elements = liveElements(graph, kind);
+    rows.elements = liveIndices(graph, kind);
     if (kind == Kind::Node)
         rows.degrees = nodeDegrees(graph);
     if (order)

@@ -48,3 +48,24 @@ def test_betweenness_of_a_large_graph_is_estimated_and_says_so(skein, store):
     done = skein.run("analyse", store, "betweenness")
     values = dict(line.split(",") for line in done.stdout.split())
     assert "Estimated from" in done.stderr and float(values["0"]) == pytest.approx(1, abs=0.01) and values["7"] == "0.0"
+
+
+def apply_edges(skein, store, edges):
+    nodes = ({"kind": "node", "id": node} for node in {end for edge in edges for end in edge})
+    skein.apply(store, *nodes, *({"kind": "edge", "id": f"{a}>{b}", "type": "T", "from": a, "to": b} for a, b in edges))
+
+
+def test_betweenness_in_many_small_components_is_exact(skein, store):
+    count = 4000
+    apply_edges(skein, store, [(f"{end}{n}", f"middle{n}") for n in range(count) for end in "ab"])
+    share = 2 / (3 * count - 1) / (3 * count - 2)
+    values = skein.json("analyse", store, "betweenness")
+    assert [values[f"middle{n}"] for n in range(count)] == pytest.approx([share] * count)
+
+
+def test_betweenness_copes_with_more_paths_than_a_double_counts(skein, store):
+    count = 1040
+    apply_edges(
+        skein, store, [(f"{side}{n}", f"j{n + step}") for n in range(count) for side in "ab" for step in (0, 1)]
+    )
+    assert skein.json("analyse", store, "betweenness")[f"j{count // 2}"] == pytest.approx(0.5, abs=0.01)

@@ -1,5 +1,8 @@
 #include "model/find/search.h"
+#include "model/find/text_folding.h"
 #include "model/layout/placement.h"
+#include "model/layout/shapes.h"
+#include "model/selection.h"
 #include "model/table/table_rows.h"
 #include "tests/support/sandbox.h"
 
@@ -107,6 +110,29 @@ private slots:
                 shorter += distance(edge.from, edge.to) < distance(chance() % size, chance() % size);
             });
             QVERIFY(double(shorter) > 0.82 * double(graph->count(Kind::Edge)));
+        }
+    }
+
+    void anEdgeThatSkipsLayersPassesNoNode()
+    {
+        const auto graph = graphOf(sketch("a>b b>c c>d d>e a>c a>e b>e a>f f>g g>d a>g"));
+        const std::vector<Point> points = arrangedAs(Shape::Layers, *graph, liveIndices(*graph, Kind::Node), {});
+        graph->forEachLive(Kind::Edge, [&](const Version& edge) {
+            const Point along = points[edge.to] - points[edge.from];
+            QVERIFY(along.y > 0);
+            for (const Point point : points) {
+                const Point offset = point - points[edge.from];
+                QVERIFY(offset.y < 1 || offset.y > along.y - 1 ||
+                        std::abs(offset.x * along.y - offset.y * along.x) > largestNodeRadius * along.length());
+            }
+        });
+    }
+
+    void foldingLowersOnlyCapitalsWhereverTheyStand()
+    {
+        for (size_t lead = 0; lead < 17; ++lead) {
+            const std::string spaces(lead, ' ');
+            QCOMPARE(folded(spaces + "@AZ[`az{ ÅNGSTRÖM AND SONS, ØST"), spaces + "@az[`az{ angstrom and sons, ost");
         }
     }
 
