@@ -5,6 +5,7 @@
 #include "model/export/conversion.h"
 #include "model/history/moment.h"
 #include "model/new_store.h"
+#include "model/views/erased_values.h"
 #include "storage/fact_file.h"
 #include "storage/fileset/file_set.h"
 #include "storage/wording.h"
@@ -28,7 +29,7 @@ void addAnswer(ChangeSet& changes, const Snapshot& graph, const std::string& req
     std::vector<Value> idTexts;
     for (const Uuid& id : ids) {
         idTexts.push_back(Value::text(id.toString()));
-        for (const Kind kind : {Kind::Node, Kind::Edge, Kind::Property}) {
+        for (const Kind kind : {Kind::Node, Kind::Edge, Kind::Property, Kind::View}) {
             if (const ElementRef element = graph.find(kind, id))
                 changes.add(graph.stateOf(element).asDeletion());
         }
@@ -48,6 +49,7 @@ PerKind<std::vector<Uuid>> idsToErase(const Snapshot& graph, const Selection& el
     PerKind<std::vector<Uuid>> ids;
     const Selection all = withEdgesEver(graph, elements);
     all.forEach([&](ElementRef element) { ids[element.kind].push_back(graph.uuid(element)); });
+    ids[Kind::View] = viewsNamingValuesOf(graph, all);
     // The record of a merge, even of one that was taken apart, holds a copy of a node. That node may have no history
     // here.
     const ElementTable& properties = graph.table(Kind::Property);
@@ -177,7 +179,15 @@ Selection withEdgesEver(const Snapshot& graph, const Selection& elements)
 Status excise(Store& store, const Selection& elements)
 {
     SKEIN_TRY(UndoLog(store).forgetAll());
-    return store.facts()->excise(idsToErase(*store.snapshot(), elements));
+    const SnapshotPtr graph = store.snapshot();
+    PerKind<std::vector<Uuid>> ids = idsToErase(*graph, elements);
+    // Views are not facts of the file.
+    ChangeSet views;
+    for (const Uuid& id : std::exchange(ids[Kind::View], {}))
+        views.add(graph->stateOf(graph->find(Kind::View, id)).asDeletion());
+    if (!views.isEmpty())
+        SKEIN_TRY(store.commit(std::move(views)));
+    return store.facts()->excise(ids);
 }
 
 Status erasePermanently(Store& store, const Selection& elements, Name author, ProgressSpan progress)

@@ -91,7 +91,10 @@ void Axis::cutTime(double low, double high)
 std::pair<size_t, size_t> Axis::binsOf(const TimeSpan& span) const
 {
     const auto inner = std::span(m_edges).subspan(1, binCount() - 1);
-    const auto first = size_t(std::upper_bound(inner.begin(), inner.end(), span.start) - inner.begin());
+    // A search without branches, since the values come in no order.
+    size_t first = 0;
+    for (size_t left = binCount(); left > 1; left -= left / 2)
+        first += size_t(m_edges[first + left / 2] <= span.start) * (left / 2);
     const bool staysInside = first == inner.size() || span.end <= inner[first];
     return {first,
             staysInside ? first : size_t(std::lower_bound(inner.begin(), inner.end(), span.end) - inner.begin())};

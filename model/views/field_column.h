@@ -18,12 +18,20 @@ struct FieldColumn {
         uint16_t lastBin = 0;
     };
 
+    /// The entries of one run of versions, in their order. Threads share the work by pieces.
+    struct Piece {
+        std::vector<Listed> listed;
+        std::vector<Ranged> ranged;
+    };
+    static constexpr size_t versionsInPiece = 32768;
+
     /// Dates, and numbers with many values, make a range; anything else a list.
     static FieldColumn of(const Snapshot& graph, Kind kind, Name key);
     /// One for nodes and one for edges, on one axis.
     static std::array<FieldColumn, 2> ofTime(const Snapshot& graph, const TimeFields& fields);
 
     bool isRange() const { return axis.binCount() > 0; }
+    size_t rangedCount() const;
     /// Whether `graph` has the very versions that this was made from.
     bool suits(const Snapshot& graph) const;
 
@@ -32,8 +40,7 @@ struct FieldColumn {
     bool isOfTime = false;
     Column<Version> versions = {};
     std::vector<Value> values = {}; // the first is null, for having none
-    std::vector<Listed> listed = {};
-    std::vector<Ranged> ranged = {};
+    std::vector<Piece> pieces = {};
     Axis axis = {};
 };
 using FieldColumnPtr = std::shared_ptr<const FieldColumn>;

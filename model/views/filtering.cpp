@@ -4,7 +4,9 @@
 #include "model/find/text_folding.h"
 #include "storage/parallel.h"
 
+#include <mutex>
 #include <numeric>
+#include <set>
 
 namespace skein {
 
@@ -15,17 +17,30 @@ using Failures = std::vector<uint32_t>;
 constexpr uint32_t failsTime = 1U << Filters::mostFacets;
 constexpr uint32_t isAbsent = failsTime << 1;
 
+/// Calls `visit(piece, its share of the failures)` on all cores.
+template <class All, class Visit>
+void forEachPiece(const FieldColumn& column, All& failures, const Visit& visit)
+{
+    parallelTasks(column.pieces.size(), [&](size_t piece, size_t) {
+        const size_t begin = piece * FieldColumn::versionsInPiece;
+        visit(column.pieces[piece],
+              std::span(failures).subspan(begin, std::min(FieldColumn::versionsInPiece, failures.size() - begin)));
+    });
+}
+
 void failRange(Failures& failures, uint32_t bit, const FieldColumn& column, const TimeSpan& range, bool failsWithout)
 {
-    if (failsWithout) {
-        for (uint32_t& failure : failures)
-            failure |= bit;
-    } else {
-        for (const FieldColumn::Ranged& entry : column.ranged)
-            failures[entry.version] |= bit;
-    }
-    for (const FieldColumn::Ranged& entry : column.ranged)
-        failures[entry.version] &= entry.span.overlaps(range) ? ~bit : ~0U;
+    forEachPiece(column, failures, [&, bit, range](const FieldColumn::Piece& piece, std::span<uint32_t> own) {
+        if (failsWithout) {
+            for (uint32_t& failure : own)
+                failure |= bit;
+        } else {
+            for (const FieldColumn::Ranged& entry : piece.ranged)
+                failures[entry.version] |= bit;
+        }
+        for (const FieldColumn::Ranged& entry : piece.ranged)
+            failures[entry.version] &= ~(bit * uint32_t(entry.span.overlaps(range)));
+    });
 }
 
 std::vector<uint8_t> chosenAmong(const FieldColumn& column, const Facet& facet)
@@ -42,26 +57,33 @@ std::vector<uint8_t> chosenAmong(const FieldColumn& column, const Facet& facet)
 void failList(Failures& failures, uint32_t bit, const FieldColumn& column, const Facet& facet)
 {
     const std::vector<uint8_t> isChosen = chosenAmong(column, facet);
-    for (uint32_t& failure : failures)
-        failure |= bit;
-    for (const FieldColumn::Listed& entry : column.listed)
-        failures[entry.version] &= isChosen[entry.value] ? ~bit : ~0U;
+    forEachPiece(column, failures, [&, bit](const FieldColumn::Piece& piece, std::span<uint32_t> own) {
+        for (uint32_t& failure : own)
+            failure |= bit;
+        for (const FieldColumn::Listed& entry : piece.listed)
+            failures[entry.version] &= ~(bit * isChosen[entry.value]);
+    });
 }
 
 FacetCounts countRange(const Failures& failures, uint32_t bit, const FieldColumnPtr& column)
 {
-    // Each span adds one where it starts and takes one away where it ends.
     FacetCounts counts{column, std::vector<size_t>(column->axis.binCount() + 1)};
-    counts.without = size_t(
-        std::count_if(failures.begin(), failures.end(), [&](uint32_t failure) { return (failure & ~bit) == 0; }));
-    Index previous = noIndex;
-    for (const FieldColumn::Ranged& entry : column->ranged) {
-        if ((failures[entry.version] & ~bit) != 0)
-            continue;
-        ++counts.bins[entry.firstBin];
-        --counts.bins[entry.lastBin + 1];
-        counts.without -= std::exchange(previous, entry.version) != entry.version;
-    }
+    std::mutex mutex;
+    forEachPiece(*column, failures, [&, bit](const FieldColumn::Piece& piece, std::span<const uint32_t> own) {
+        auto without = size_t(std::ranges::count_if(own, [&](uint32_t failure) { return (failure & ~bit) == 0; }));
+        // Each span adds one where it starts and takes one away where it ends.
+        std::vector<size_t> steps(counts.bins.size());
+        Index previous = noIndex;
+        for (const FieldColumn::Ranged& entry : piece.ranged) {
+            const size_t passes = (failures[entry.version] & ~bit) == 0;
+            steps[entry.firstBin] += passes;
+            steps[entry.lastBin + 1] -= passes;
+            without -= passes * size_t(std::exchange(previous, entry.version) != entry.version);
+        }
+        const std::lock_guard lock(mutex);
+        counts.without += without;
+        std::ranges::transform(counts.bins, steps, counts.bins.begin(), std::plus());
+    });
     counts.bins.pop_back();
     std::partial_sum(counts.bins.begin(), counts.bins.end(), counts.bins.begin());
     return counts;
@@ -73,20 +95,19 @@ FacetCounts countList(const Failures& failures, uint32_t bit, const FieldColumnP
     // The order goes by all that the view has, so that rows stay put while other filters change.
     std::vector<size_t> passing(column->values.size());
     std::vector<size_t> present(column->values.size());
-    for (const FieldColumn::Listed& entry : column->listed) {
-        passing[entry.value] += (failures[entry.version] & ~bit) == 0;
-        present[entry.value] += (failures[entry.version] & isAbsent) == 0;
+    for (const FieldColumn::Piece& piece : column->pieces) {
+        for (const FieldColumn::Listed& entry : piece.listed) {
+            passing[entry.value] += (failures[entry.version] & ~bit) == 0;
+            present[entry.value] += (failures[entry.version] & isAbsent) == 0;
+        }
     }
     const std::vector<uint8_t> isChosen = chosenAmong(*column, facet);
     const std::string wanted = folded(facet.search.trimmed().toStdString());
     std::vector<uint32_t> order;
     for (uint32_t value = 0; value < present.size(); ++value) {
-        const ValueView view = column->values[value];
-        const auto matches = [&] {
-            return folded(isSpelledAsText(view.kind()) ? std::string(view.text()) : displayValue(view).toStdString())
-                       .find(wanted) != std::string::npos;
-        };
-        if (isChosen[value] || (present[value] > 0 && (wanted.empty() || matches())))
+        if (isChosen[value] ||
+            (present[value] > 0 &&
+             (wanted.empty() || foldedText(column->values[value]).find(wanted) != std::string::npos)))
             order.push_back(value);
     }
     const auto listed = order.begin() + ptrdiff_t(std::min(order.size(), mostListed));
@@ -116,10 +137,13 @@ public:
         for (const Kind kind : {Kind::Node, Kind::Edge}) {
             const ElementTable& table = m_graph.table(kind);
             m_failures[kind].assign(table.versions.size(), isAbsent);
-            for (Index element = 0; element < table.live.size(); ++element) {
-                if (table.live[element] != noIndex)
-                    m_failures[kind][table.live[element]] = 0;
-            }
+            parallelSlices(table.live.size(), 65536, [&](size_t begin, size_t end) {
+                uint32_t* const failures = m_failures[kind].data();
+                for (size_t element = begin; element < end; ++element) {
+                    if (const Index version = table.live[element]; version != noIndex)
+                        failures[version] = 0;
+                }
+            });
         }
         hidden.liveIn(m_graph).forEach(
             [&](ElementRef element) { m_failures[element.kind][m_graph.liveVersion(element)] = isAbsent; });
@@ -170,7 +194,7 @@ private:
             columns = {std::make_shared<const FieldColumn>(std::move(nodes)),
                        std::make_shared<const FieldColumn>(std::move(edges))};
         }
-        FieldColumnPtr leading = columns[1]->ranged.empty() ? columns[0] : columns[1];
+        FieldColumnPtr leading = columns[1]->rangedCount() == 0 ? columns[0] : columns[1];
         for (const FieldColumnPtr& column : columns) {
             m_result.columns.push_back(column);
             if (time.range != TimeSpan() && leading->isRange())
@@ -190,20 +214,26 @@ private:
             ofNodes[node] = nodes.live[node] == noIndex ? isAbsent : m_failures[Kind::Node][nodes.live[node]];
             keptNodes[node] = ofNodes[node] == 0 && !m_filters.hidesUnconnected;
         }
+        // Reading the ends of every edge takes longer than all the rest.
+        const bool keepsAllNodes = size_t(std::ranges::count(ofNodes, 0U)) == m_graph.count(Kind::Node);
         std::vector<uint8_t> keptEdges(edges.live.size());
-        parallelSlices(keptEdges.size(), 65536, [&](size_t begin, size_t end) {
+        parallelSlices(keptEdges.size(), 65536, [&, keepsAllNodes](size_t begin, size_t end) {
+            uint32_t* const failures = m_failures[Kind::Edge].data();
             for (size_t edge = begin; edge < end; ++edge) {
-                if (const Index version = edges.live[edge]; version != noIndex) {
-                    const Version& row = edges.versions[version];
-                    keptEdges[edge] = (m_failures[Kind::Edge][version] |= ofNodes[row.from] | ofNodes[row.to]) == 0;
-                }
+                const Index version = edges.live[edge];
+                if (version == noIndex)
+                    continue;
+                if (!keepsAllNodes)
+                    failures[version] |= ofNodes[edges.versions[version].from] | ofNodes[edges.versions[version].to];
+                keptEdges[edge] = failures[version] == 0;
             }
         });
         m_graph.forEachLive(Kind::Edge, 0, m_filters.hidesUnconnected ? keptEdges.size() : 0, [&](const Version& edge) {
             keptNodes[edge.from] |= keptEdges[edge.element];
             keptNodes[edge.to] |= keptEdges[edge.element];
         });
-        m_result.graph = m_graph.narrowedTo(keptNodes, keptEdges);
+        m_result.graph = m_graph.narrowedTo(
+            keepsAllNodes && !m_filters.hidesUnconnected ? std::span<uint8_t>() : keptNodes, keptEdges);
     }
 
     const Snapshot& m_graph;

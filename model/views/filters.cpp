@@ -8,8 +8,6 @@ namespace skein {
 
 namespace {
 
-constexpr std::string_view filtersKey = "filters";
-
 Value recordOf(const std::vector<std::pair<const char*, Value>>& members)
 {
     std::vector<Value> items;
@@ -38,19 +36,22 @@ QString Facet::title() const
 
 Filters Filters::of(const Snapshot& graph)
 {
-    const ElementRef element = graph.find(Kind::View, filtersKey);
-    const auto field = [&](const char* key) {
-        return (graph.isLive(element) ? graph.content(element).find(Name(key)) : std::nullopt).value_or(ValueView());
-    };
+    const ElementRef element = graph.find(Kind::View, key);
+    return graph.isLive(element) ? from(graph.content(element)) : Filters();
+}
+
+Filters Filters::from(ContentView content)
+{
+    const auto field = [&](const char* name) { return content.find(Name(name)).value_or(ValueView()); };
     Filters filters{.hidesUnconnected = field("hides_unconnected").toBool()};
     for (const ValueView facet : field("facets").items()) {
         const std::vector<ValueView> chosen = memberOf(facet, "chosen").items();
         const Kind kind = memberOf(facet, "kind").text() == "edge" ? Kind::Edge : Kind::Node;
-        const ValueView key = memberOf(facet, "key");
+        const ValueView property = memberOf(facet, "key");
         const Name builtIn = kind == Kind::Edge ? fields::type() : fields::labels();
         if (filters.facets.size() < mostFacets)
             filters.facets.push_back({kind,
-                                      key.kind() == ValueKind::Text ? Name(key.text()) : builtIn,
+                                      property.kind() == ValueKind::Text ? Name(property.text()) : builtIn,
                                       {chosen.begin(), chosen.end()},
                                       rangeIn(facet)});
     }
@@ -81,9 +82,9 @@ void Filters::addTo(ChangeSet& changes) const
                                             {"before", Value::number(time->range.end)},
                                             {"shows_undated", Value::boolean(time->showsUndated)}}));
     if (*this == Filters())
-        changes.remove(Kind::View, filtersKey);
+        changes.remove(Kind::View, key);
     else
-        changes.add(Change{.kind = Kind::View}.named(filtersKey), content);
+        changes.add(Change{.kind = Kind::View}.named(key), content);
 }
 
 bool Filters::restricts() const

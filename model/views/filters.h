@@ -37,6 +37,10 @@ struct Filters {
     std::optional<TimeFilter> time = {};
     bool hidesUnconnected = false;
 
+    /// Of the view element that holds them.
+    static constexpr std::string_view key = "filters";
+
+    static Filters from(ContentView content);
     /// As the view has saved them.
     static Filters of(const Snapshot& graph);
     void addTo(ChangeSet& changes) const;

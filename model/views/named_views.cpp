@@ -82,6 +82,11 @@ std::string keyInView(const ViewId& view, std::string_view key)
     return prefixOf(view).append(key);
 }
 
+std::string_view keyOutsideView(std::string_view key)
+{
+    return key.starts_with(insideViewPrefix) ? key.substr(key.find('/', insideViewPrefix.size()) + 1) : key;
+}
+
 void deleteView(ChangeSet& changes, const Snapshot& graph, const ViewId& view)
 {
     const std::string prefix = prefixOf(view);

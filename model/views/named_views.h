@@ -28,6 +28,8 @@ SnapshotPtr seenThrough(const SnapshotPtr& graph, const ViewId& view);
 /// The reverse, for what such code writes.
 ChangeSet addressedTo(const ViewId& view, ChangeSet changes);
 std::string keyInView(const ViewId& view, std::string_view key);
+/// The reverse: the key as it would be in the whole graph.
+std::string_view keyOutsideView(std::string_view key);
 void deleteView(ChangeSet& changes, const Snapshot& graph, const ViewId& view);
 
 QString notesOf(const Snapshot& graph);

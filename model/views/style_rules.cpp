@@ -7,11 +7,12 @@ namespace skein {
 
 namespace {
 
-constexpr std::string_view rulePrefix = "rule/";
 constexpr std::array<std::string_view, 7> storedTests = {"is",      "is-not", "contains",  "at-least",
                                                          "at-most", "is-set", "is-missing"};
 
-StyleRule ruleFrom(std::string_view id, ContentView content)
+} // namespace
+
+StyleRule StyleRule::from(std::string_view id, ContentView content)
 {
     const auto text = [&](const char* key) { return content.find(Name(key)).value_or(ValueView()).text(); };
     StyleRule rule{std::string(id),
@@ -26,14 +27,12 @@ StyleRule ruleFrom(std::string_view id, ContentView content)
     return rule;
 }
 
-} // namespace
-
 std::vector<StyleRule> StyleRule::allOf(const Snapshot& graph)
 {
     std::vector<StyleRule> rules;
     graph.forEachLive(Kind::View, [&](const Version& view) {
-        if (const std::string_view key = graph.table(Kind::View).key(view.element); key.starts_with(rulePrefix))
-            rules.push_back(ruleFrom(key.substr(rulePrefix.size()), view.content()));
+        if (const std::string_view key = graph.table(Kind::View).key(view.element); key.starts_with(keyPrefix))
+            rules.push_back(from(key.substr(keyPrefix.size()), view.content()));
     });
     std::sort(rules.begin(), rules.end(), [](const StyleRule& a, const StyleRule& b) { return a.id < b.id; });
     rules.resize(std::min(rules.size(), most));
@@ -52,13 +51,13 @@ void StyleRule::addTo(ChangeSet& changes) const
         put("test", storedTests.at(size_t(condition.test)));
         put("value", condition.text.toStdString());
     }
-    changes.add(Change{.kind = Kind::View}.named(std::string(rulePrefix) + id),
+    changes.add(Change{.kind = Kind::View}.named(std::string(keyPrefix) + id),
                 content.set(Name("scale"), Value::number(scale)));
 }
 
 void StyleRule::removeFrom(ChangeSet& changes) const
 {
-    changes.remove(Kind::View, std::string(rulePrefix) + id);
+    changes.remove(Kind::View, std::string(keyPrefix) + id);
 }
 
 QString StyleRule::describe() const

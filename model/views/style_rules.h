@@ -8,6 +8,7 @@ namespace skein {
 /// How the nodes or edges that pass a filter are drawn. Each is a view element, so colleagues' rules merge.
 struct StyleRule {
     static constexpr size_t most = 32;
+    static constexpr std::string_view keyPrefix = "rule/";
 
     std::string id;
     ElementFilter filter = {}; // with at most one condition
@@ -15,6 +16,7 @@ struct StyleRule {
     std::string icon = {};
     double scale = 1;
 
+    static StyleRule from(std::string_view id, ContentView content);
     /// Oldest first. A later one overrides what an earlier one sets.
     static std::vector<StyleRule> allOf(const Snapshot& graph);
     void addTo(ChangeSet& changes) const;

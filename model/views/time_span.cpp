@@ -30,14 +30,6 @@ const std::array<TimeFields, 4>& usualTimeFields()
     return fields;
 }
 
-Holding contentHolding(ContentView content, const TimeSpan& span)
-{
-    std::vector<TimeSpan> spans;
-    TimeFields().appendSpans(spans, content);
-    const bool holds = std::any_of(spans.begin(), spans.end(), [&](const TimeSpan& one) { return one.overlaps(span); });
-    return spans.empty() ? Holding::Undated : holds ? Holding::Holds : Holding::DoesNotHold;
-}
-
 } // namespace
 
 bool isMoment(ValueView value)
@@ -99,7 +91,7 @@ std::vector<Name> TimeFields::keysIn(const Snapshot& graph)
 
 std::optional<TimeSpan> TimeSpan::of(ValueView time)
 {
-    const auto moment = [](double at) { return TimeSpan{at, std::nextafter(at, HUGE_VAL)}; };
+    const auto moment = [](double at) { return TimeSpan{at, justAbove(at)}; };
     if (time.kind() == ValueKind::Several) {
         std::optional<TimeSpan> all;
         for (const ValueView item : time.items()) {
@@ -119,18 +111,6 @@ std::optional<TimeSpan> TimeSpan::of(ValueView time)
     }
     const auto instant = parseTimestamp(text);
     return instant ? std::optional(moment(double(*instant))) : std::nullopt;
-}
-
-Holding holdingDuring(const Snapshot& graph, ElementRef element, const TimeSpan& span)
-{
-    const Version& version = graph.version(element);
-    if (element.kind == Kind::Edge) {
-        for (const Index end : {version.from, version.to}) {
-            if (holdingDuring(graph, {Kind::Node, end}, span) == Holding::DoesNotHold)
-                return Holding::DoesNotHold;
-        }
-    }
-    return contentHolding(version.content(), span);
 }
 
 std::vector<ValueView> valuesDuring(ValueView value, const TimeSpan& span)

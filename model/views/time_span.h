@@ -2,9 +2,17 @@
 
 #include "storage/graph/snapshot.h"
 
+#include <bit>
 #include <cmath>
 
 namespace skein {
+
+/// std::nextafter() towards infinity, which is too slow to call for each of a million values.
+inline double justAbove(double number)
+{
+    const auto bits = std::bit_cast<int64_t>(number + 0.0);
+    return number < HUGE_VAL ? std::bit_cast<double>(bits + (bits < 0 ? -1 : 1)) : number;
+}
 
 /// From `start` up to, but not including, `end`: in microseconds for dates, and as they are for plain numbers.
 struct TimeSpan {
@@ -13,7 +21,8 @@ struct TimeSpan {
 
     /// A year, a month or a day counts for all of itself. Nothing if the value is no date, time or number.
     static std::optional<TimeSpan> of(ValueView time);
-    bool overlaps(const TimeSpan& other) const { return start < other.end && other.start < end; }
+    /// Without a branch, which half of a million values would take.
+    bool overlaps(const TimeSpan& other) const { return int(start < other.end) + int(other.start < end) == 2; }
     friend bool operator==(const TimeSpan&, const TimeSpan&) = default;
 };
 
@@ -33,11 +42,6 @@ struct TimeFields {
 /// A date or time, whether by its kind or as unmistakable text.
 bool isMoment(ValueView value);
 
-enum class Holding { Holds, DoesNotHold, Undated };
-
-/// By the element's spells, else its start and end, else its date. An edge does not hold while one of its nodes does
-/// not.
-Holding holdingDuring(const Snapshot& graph, ElementRef element, const TimeSpan& span);
 /// Of a value over time, those that hold; any other value always does.
 std::vector<ValueView> valuesDuring(ValueView value, const TimeSpan& span);
 

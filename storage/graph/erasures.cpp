@@ -15,12 +15,12 @@ bool Erasures::apply(Record& record) const
         return found != cutOffs.end() && record.stamp() <= found->second;
     };
     const Change change = record.change;
-    if (change.kind == Kind::View || !(covers(change.id) || covers(change.from) || covers(change.to)))
+    if (!(covers(change.id) || covers(change.from) || covers(change.to)))
         return false;
 
     static const std::string zeroVector = Content().set(keys::value(), Value::vector(std::array{0.0F})).packed();
     Change& empty = record.change;
-    empty.key = change.kind == Kind::Property ? change.key : std::string_view();
+    empty.key = change.kind >= Kind::Property ? change.key : std::string_view();
     empty.content = change.kind == Kind::Vector && !change.deleted ? ContentView(zeroVector) : ContentView();
     if (change.kind == Kind::Edge && !change.deleted) {
         empty.type = Name("ERASED");

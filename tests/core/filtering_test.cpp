@@ -1,11 +1,16 @@
 #include "model/editing/fields.h"
+#include "model/history/erasing.h"
 #include "model/layout/pins.h"
 #include "model/table/exact_sum.h"
 #include "model/views/exploring.h"
+#include "model/views/style_rules.h"
 #include "model/views/view_style.h"
+#include "storage/formats.h"
 #include "storage/json/line_parser.h"
+#include "tests/support/graph_samples.h"
 #include "tests/support/sandbox.h"
 
+#include <numeric>
 #include <random>
 
 namespace skein::test {
@@ -107,6 +112,62 @@ private slots:
         QVERIFY(last > first + 10 &&
                 std::all_of(&counts.bins[first], &counts.bins[last], [](size_t count) { return count == 1; }));
         QCOMPARE(counts.column->axis.text(during("2018-10").end, true), "2018-10");
+    }
+
+    void aColumnOfManyPiecesCountsEveryEdgeOnce()
+    {
+        constexpr size_t count = 2 * FieldColumn::versionsInPiece + 5;
+        ChangeSet changes = sketch("a b");
+        for (size_t edge = 0; edge < count; ++edge)
+            changes.putEdge(std::to_string(edge), edge % 2 == 0 ? "EVEN" : "ODD", "a", "b",
+                            Content().set(Name("rank"), Value::integer(int64_t(edge))));
+        const Filtered last = Filtered::of(graphOf(changes), {{{Kind::Edge, Name("rank"), {}, {count - 10, HUGE_VAL}},
+                                                               {Kind::Edge, fields::type(), {Value::text("ODD")}}}});
+        QCOMPARE(last.graph->count(Kind::Edge), 5U);
+        QCOMPARE(std::accumulate(last.facets[0].bins.begin(), last.facets[0].bins.end(), size_t(0)), count / 2);
+        QCOMPARE(last.facets[0].without, 0U);
+        QCOMPARE(countsOf(last.facets[1]), "EVEN=5 ODD=5");
+    }
+
+    void erasingReachesTheFiltersAndRulesThatNameIt_data()
+    {
+        QTest::addColumn<QString>("format");
+        for (const StoreFormat& one : storeFormats())
+            QTest::newRow(one.name) << one.name;
+    }
+    void erasingReachesTheFiltersAndRulesThatNameIt()
+    {
+        QFETCH(QString, format);
+        const Sandbox box;
+        auto store =
+            must(Store::create(box.path("case"), {.device = box.device(), .format = format, .compression = "none"}));
+        save(*store, lines("{'kind':'node','id':'a','props':{'name':'Informant','city':'Oslo'}}\n"
+                           "{'kind':'node','id':'b','props':{'name':'Clerk','city':'Oslo'}}\n"));
+        const auto choose = [&](const ViewId& view, const char* key, const char* text) {
+            ChangeSet changes;
+            Filters{{{Kind::Node, Name(key), {Value::text(text)}}}}.addTo(changes);
+            StyleRule{"1", {.conditions = {{Name(key), Condition::Test::Is, text}}}}.addTo(changes);
+            save(*store, addressedTo(view, std::move(changes)));
+        };
+        choose("now", "name", "Informant");
+        choose("once", "name", "Informant");
+        choose("once", "name", "Clerk");
+        choose("shared", "city", "Oslo");
+
+        const Selection node = store->snapshot()->find(Kind::Node, "a");
+        const bool isFgraph = store->facts() != nullptr;
+        must(isFgraph ? excise(*store, node) : erasePermanently(*store, node, {}));
+        store.reset();
+        // An fgraph file's views are in app data, which keeps their old states.
+        for (const auto& [name, bytes] : box.files({}).toStdMap())
+            QVERIFY2(!bytes.contains("Informant") || (isFgraph && name.endsWith("/views")), qPrintable(name));
+        store = box.open();
+        const auto settingsIn = [&](const ViewId& view) {
+            const SnapshotPtr seen = seenThrough(store->snapshot(), view);
+            return Filters::of(*seen).facets.size() + StyleRule::allOf(*seen).size();
+        };
+        QCOMPARE(settingsIn("now"), 0U);
+        QCOMPARE(settingsIn("shared"), 2U);
     }
 
     void sumsAreExact_data()

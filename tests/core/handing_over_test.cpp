@@ -2,7 +2,7 @@
 #include "model/history/diff_report.h"
 #include "model/layout/layout_keeper.h"
 #include "model/monitor/doctor.h"
-#include "model/views/time_span.h"
+#include "model/views/filtering.h"
 #include "tests/support/graph_samples.h"
 
 namespace skein::test {
@@ -11,15 +11,9 @@ class HandingOverTest : public QObject {
     Q_OBJECT
 
     static TimeSpan during(const char* date) { return *TimeSpan::of(Value::text(date)); }
-    static QString idsWhere(const Snapshot& graph, Kind kind, const char* date, std::initializer_list<Holding> wanted)
+    static SnapshotPtr shownOn(const SnapshotPtr& graph, const char* date, bool showsUndated = false)
     {
-        QStringList found;
-        graph.forEachLive(kind, [&](const Version& version) {
-            if (std::count(wanted.begin(), wanted.end(), holdingDuring(graph, {kind, version.element}, during(date))) >
-                0)
-                found << toQString(graph.id({kind, version.element}));
-        });
-        return found.join(u' ');
+        return Filtered::of(graph, {{}, TimeFilter{{}, during(date), showsUndated}}).graph;
     }
     static void makePrivate(Store& store, const char* field)
     {
@@ -34,16 +28,15 @@ private slots:
         SKEIN_NEED_SHARED_DATA();
         const SnapshotPtr graph = ReadGraph::of(sharedPath("inputs/09-timed-edges.gexf")).graph;
         const auto on = [&](const char* date) {
-            return idsWhere(*graph, Kind::Node, date, {Holding::Holds, Holding::Undated}) + "; " +
-                   idsWhere(*graph, Kind::Edge, date, {Holding::Holds});
+            return ids(*shownOn(graph, date)) + "; " + ids(*shownOn(graph, date), Kind::Edge);
         };
-        QCOMPARE(on("2010-06-01"), "p d; e3");
-        QCOMPARE(on("2013-01-01"), "p d; ");
-        QCOMPARE(on("2016-06-01"), "p c d; e1 e3");
-        QCOMPARE(on("2017-02-28T23:59:59"), "p c; e1");
-        QCOMPARE(on("2017-02-28"), "p c; e1");
-        QCOMPARE(on("2018-01-01"), "p c; ");
-        QCOMPARE(on("2024-01-01"), "p c; e2");
+        QCOMPARE(on("2010-06-01"), "d p; e3");
+        QCOMPARE(on("2013-01-01"), "d p; ");
+        QCOMPARE(on("2016-06-01"), "c d p; e1 e3");
+        QCOMPARE(on("2017-02-28T23:59:59"), "c p; e1");
+        QCOMPARE(on("2017-02-28"), "c p; e1");
+        QCOMPARE(on("2018-01-01"), "c p; ");
+        QCOMPARE(on("2024-01-01"), "c p; e2");
         const auto role = [&](const char* edge, const char* date) {
             const auto held =
                 valuesDuring(*graph->content(graph->find(Kind::Edge, edge)).find(Name("role")), during(date));
@@ -58,10 +51,10 @@ private slots:
     {
         SKEIN_NEED_SHARED_DATA();
         const SnapshotPtr graph = ReadGraph::of(sharedPath("inputs/19-mixed-dates.ijson")).graph;
-        QCOMPARE(idsWhere(*graph, Kind::Edge, "2019", {Holding::Holds}), "o1 t1");
-        QCOMPARE(idsWhere(*graph, Kind::Edge, "2020-06-30", {Holding::Holds}), "o1");
-        QCOMPARE(idsWhere(*graph, Kind::Edge, "2020-07-01", {Holding::Holds}), "");
-        QCOMPARE(idsWhere(*graph, Kind::Edge, "2019", {Holding::Undated}), "t3");
+        QCOMPARE(ids(*shownOn(graph, "2019"), Kind::Edge), "o1 t1");
+        QCOMPARE(ids(*shownOn(graph, "2020-06-30"), Kind::Edge), "o1");
+        QCOMPARE(ids(*shownOn(graph, "2020-07-01"), Kind::Edge), "");
+        QCOMPARE(ids(*shownOn(graph, "2019", true), Kind::Edge), "o1 t1 t3");
     }
 
     void reportsHoldNoPrivateValue()
