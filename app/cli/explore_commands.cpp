@@ -118,24 +118,18 @@ Status runDuplicates(CommandLine& commands, const std::string& path)
 {
     SKEIN_LET(store, commands.open(path));
     SKEIN_LET(found, Suggestions::of(store->snapshot(), commands.progress()));
-    const bool asJson = commands.wantsJson();
-    std::string out = asJson ? "[" : "";
+    if (!commands.wantsJson())
+        return found.writeTable(CommandLine::print);
+    std::string out = "[";
     for (const Suggestion& pair : found.pairs) {
         const ElementRef first{Kind::Node, pair.first};
         const ElementRef second{Kind::Node, pair.second};
-        if (!asJson) {
-            out += (displayName(*found.graph, first) + u'\t' + displayName(*found.graph, second) + u'\t' +
-                    onOneLine(found.reasonsFor(pair), 2000))
-                       .toStdString() +
-                   '\n';
-            continue;
-        }
         json::appendString(out += out.size() > 1 ? R"(,{"first":)" : R"({"first":)", found.graph->id(first));
         json::appendString(out += R"(,"second":)", found.graph->id(second));
         json::appendString(out += R"(,"reasons":)", found.reasonsFor(pair).toStdString());
         out += '}';
     }
-    return CommandLine::print(asJson ? out + "]\n" : out);
+    return CommandLine::print(out + "]\n");
 }
 
 struct PathArguments {

@@ -2,6 +2,7 @@
 
 #include <QStringList>
 
+#include <QVarLengthArray>
 #include <algorithm>
 #include <functional>
 #include <string_view>
@@ -28,12 +29,24 @@ bool isWithinSlips(Text a, Text b, int most)
 
 /// A name without case, accents, punctuation, titles or company suffixes.
 struct NameParts {
-    QStringList words;               // sorted
-    QString joined;                  // in their own order, without spaces
-    QString dropped;                 // the titles and suffixes
-    std::vector<uint32_t> uses = {}; // how many different names of the graph have each word
+    struct Word {
+        uint16_t begin; // in `joined`
+        uint16_t size;
+        uint32_t uses = 0; // how many different names of the graph have it
+    };
+
+    QString joined;                 // the words in their own order, without spaces
+    QVarLengthArray<Word, 3> words; // sorted
+    uint64_t dropped = 0;           // a hash of the titles and suffixes
 
     static NameParts of(std::string_view name);
+    QStringView operator[](qsizetype word) const
+    {
+        return QStringView(joined).sliced(words[word].begin, words[word].size);
+    }
+    bool hasWordsOf(const NameParts& other) const;
+    /// Orders names by their words.
+    void appendSortKey(std::string& out) const;
     /// Names worth comparing share one of these. Very many names may share a weak one by chance.
     void forEachKey(const std::function<void(uint64_t key, bool isWeak)>& visit) const;
 };
@@ -54,6 +67,8 @@ struct NameLikeness {
     static NameLikeness between(const NameParts& a, const NameParts& b, size_t nameCount);
     /// Empty if they are unlike.
     QString describe() const;
+    /// Those with the same key have the same description.
+    uint64_t descriptionKey() const;
 };
 
 } // namespace skein

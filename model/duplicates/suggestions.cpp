@@ -4,13 +4,17 @@
 #include "model/display/evidence.h"
 #include "model/duplicates/merging.h"
 #include "model/find/text_folding.h"
-#include "model/ordering.h"
+#include "model/selection.h"
+#include "model/table/sort_keys.h"
+#include "model/table/table_column.h"
 #include "storage/exchange/provenance.h"
 #include "storage/exchange/story/passage.h"
 #include "storage/parallel.h"
 
+#include <QtEndian>
 #include <absl/container/flat_hash_map.h>
 #include <bit>
+#include <numeric>
 
 namespace skein {
 
@@ -18,45 +22,79 @@ namespace {
 
 constexpr float leastSuggestedScore = 5;
 
-struct Keyed {
-    uint64_t key; // its lowest bit says that it is weak
-    Index record;
-
-    friend auto operator<=>(const Keyed&, const Keyed&) = default;
-};
-
 /// One property of every record.
 struct Trait {
+    struct Spelling {
+        std::string text;
+        uint32_t holders = 0;
+    };
+
     Name key;
-    std::vector<std::string> texts = {}; // empty where a record lacks it
-    std::vector<uint32_t> holders = {};  // how many records have the same
+
+    std::vector<Spelling> spellings = {{}}; // the first is for the records that lack it
+    std::vector<uint32_t> spellingOf = {};
     double count = 0;
     double chance = 0;    // that two records agree
     double agreement = 0; // of records with the same name
 
-    void read(const Snapshot& graph, std::span<const Index> nodes)
+    const Spelling& operator[](size_t record) const { return spellings[spellingOf[record]]; }
+
+    /// `records` gives the record of each of `nodes`.
+    void read(const Snapshot& graph, std::span<const Index> nodes, std::span<const Index> records)
     {
         constexpr size_t longest = 200;
-        texts.resize(nodes.size());
-        absl::flat_hash_map<std::string_view, uint32_t> counts;
-        for (size_t record = 0; record < nodes.size(); ++record) {
-            const ValueView value = graph.content({Kind::Node, nodes[record]}).find(key).value_or(ValueView());
+        spellingOf.resize(nodes.size());
+        absl::flat_hash_map<std::string, uint32_t> numbers;
+        std::string text;
+        for (size_t at = 0; at < nodes.size(); ++at) {
+            const ValueView value = graph.content({Kind::Node, nodes[at]}).find(key).value_or(ValueView());
             const ValueView first =
                 value.kind() == ValueKind::Several && !value.text().empty() ? value.items()[0] : value;
+            text.clear();
             if (first.kind() == ValueKind::Integer)
-                texts[record] = std::to_string(first.toInteger());
+                text = std::to_string(first.toInteger());
             else if (isSpelledAsText(first.kind()) && first.text().size() <= longest)
-                appendFolded(texts[record], first.text());
-            std::erase_if(texts[record], [](char letter) { return letter == ' ' || letter == ',' || letter == '-'; });
-            if (!texts[record].empty()) {
-                chance += 2 * counts[texts[record]]++;
-                ++count;
-            }
+                appendFolded(text, first.text());
+            std::erase_if(text, [](char letter) { return letter == ' ' || letter == ',' || letter == '-'; });
+            if (text.empty())
+                continue;
+            const auto [number, isNew] = numbers.try_emplace(text, uint32_t(spellings.size()));
+            if (isNew)
+                spellings.push_back({text});
+            spellingOf[records[at]] = number->second;
+            chance += 2.0 * spellings[number->second].holders++;
+            ++count;
         }
         chance /= std::max(count * count, 1.0);
-        for (const std::string& text : texts)
-            holders.push_back(text.empty() ? 0 : counts[text]);
     }
+};
+
+/// Two numbers in one, which sorts by the first.
+uint64_t joinedNumbers(uint32_t first, uint32_t second)
+{
+    return uint64_t(first) << 32 | second;
+}
+
+/// Numbers that several threads add to numbered heaps.
+class NumberHeaps {
+public:
+    static constexpr int bits = 10;
+    static constexpr size_t count = size_t(1) << bits;
+
+    void add(size_t worker, size_t heap, uint64_t number) { m_parts[worker * count + heap].push_back(number); }
+    std::vector<uint64_t> takeSorted(size_t heap)
+    {
+        std::vector<uint64_t> all;
+        for (size_t at = heap; at < m_parts.size(); at += count) {
+            const std::vector<uint64_t> part = std::move(m_parts[at]);
+            all.insert(all.end(), part.begin(), part.end());
+        }
+        std::sort(all.begin(), all.end());
+        return all;
+    }
+
+private:
+    std::vector<std::vector<uint64_t>> m_parts{workerCount() * count};
 };
 
 class DuplicateFinder {
@@ -65,22 +103,28 @@ public:
 
     Status find(Suggestions& found, ProgressSpan progress)
     {
-        readNames();
+        std::vector<Index> nodes = liveIndices(m_graph, Kind::Node);
+        if (holdsStory(m_graph))
+            std::erase_if(nodes, [&](Index node) { return isPassage(m_graph.content({Kind::Node, node})); });
+        const std::vector<Index> records = readNames(nodes);
+        countWordUses();
         SKEIN_TRY(progress.check());
-        readTraits();
+        readTraits(nodes, records);
         learnAgreement();
         SKEIN_TRY(progress.check());
-        const std::vector<uint64_t> pairs = candidates();
-        constexpr size_t sliceSize = 8192;
-        std::vector<std::vector<Suggestion>> slices(sliceCount(pairs.size(), sliceSize));
-        parallelSlices(pairs.size(), sliceSize, [&](size_t begin, size_t end) {
-            for (size_t at = begin; at < end && !progress.isCancelled(); ++at) {
+
+        NumberHeaps candidates = pairsSharingAKey();
+        std::vector<std::vector<Suggestion>> parts(NumberHeaps::count);
+        parallelTasks(parts.size(), [&](size_t heap, size_t) {
+            std::vector<uint64_t> pairs = candidates.takeSorted(heap);
+            pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+            for (size_t at = 0; at < pairs.size() && !progress.isCancelled(); ++at) {
                 if (const auto suggestion = judge(Index(pairs[at] >> 32), Index(pairs[at])))
-                    slices[begin / sliceSize].push_back(*suggestion);
+                    parts[heap].push_back(*suggestion);
             }
         });
-        for (const auto& slice : slices)
-            found.pairs.insert(found.pairs.end(), slice.begin(), slice.end());
+        for (const auto& part : parts)
+            found.pairs.insert(found.pairs.end(), part.begin(), part.end());
         for (const Trait& trait : m_traits)
             found.compared.push_back(trait.key);
         return progress.check();
@@ -88,14 +132,9 @@ public:
 
 private:
     /// Records are in the order of their names, so that neighbours in a long run of one key are the most alike.
-    void readNames()
+    /// Returns the record of each node.
+    std::vector<Index> readNames(std::span<const Index> nodes)
     {
-        const bool isStory = holdsStory(m_graph);
-        std::vector<Index> nodes;
-        m_graph.forEachLive(Kind::Node, [&](const Version& node) {
-            if (!isStory || !isPassage(node.content()))
-                nodes.push_back(node.element);
-        });
         std::vector<NameParts> names(nodes.size());
         parallelSlices(nodes.size(), 4096, [&](size_t begin, size_t end) {
             std::string scratch;
@@ -104,26 +143,53 @@ private:
                     names[at] = NameParts::of(name);
             }
         });
-        QHash<QString, uint32_t> uses;
-        for (const Index at : positionsBy(nodes.size(), [&](Index one) {
-                 return std::tie(names[one].words, m_graph.uuid({Kind::Node, nodes[one]}));
-             })) {
+        std::vector<Index> order(nodes.size());
+        std::iota(order.begin(), order.end(), 0);
+        const auto keyOf = [&](std::string& out, Index at) {
+            names[at].appendSortKey(out);
+            out += '\1';
+            out += packing::bytesOf(qToBigEndian(quint64(m_graph.uuid({Kind::Node, nodes[at]}).high)));
+            out += packing::bytesOf(qToBigEndian(quint64(m_graph.uuid({Kind::Node, nodes[at]}).low)));
+        };
+        sortByKey(order, keyOf, false);
+
+        std::vector<Index> records(nodes.size());
+        m_names.reserve(nodes.size());
+        for (const Index at : order) {
+            records[at] = Index(m_nodes.size());
             m_nodes.push_back(nodes[at]);
-            // Many spellings of one firm do not make its name a common one.
-            const bool isNew = m_names.empty() || m_names.back().words != names[at].words;
-            for (const QString& word : std::as_const(m_names.emplace_back(std::move(names[at])).words))
-                uses[word] += isNew;
+            m_names.push_back(std::move(names[at]));
+        }
+        return records;
+    }
+
+    void countWordUses()
+    {
+        absl::flat_hash_map<std::u16string_view, uint32_t> numbers;
+        std::vector<uint32_t> uses;
+        m_repeatsName.resize(m_names.size());
+        for (size_t record = 0; record < m_names.size(); ++record) {
+            NameParts& name = m_names[record];
+            m_repeatsName[record] = record > 0 && !name.words.isEmpty() && name.hasWordsOf(m_names[record - 1]);
+            for (qsizetype word = 0; word < name.words.size(); ++word) {
+                const std::u16string_view text(name[word].utf16(), size_t(name[word].size()));
+                const uint32_t number = numbers.try_emplace(text, uint32_t(uses.size())).first->second;
+                uses.resize(numbers.size());
+                // Many spellings of one firm do not make its name a common one.
+                uses[number] += !m_repeatsName[record];
+                name.words[word].uses = number; // until all are counted
+            }
         }
         for (NameParts& name : m_names) {
-            for (const QString& word : std::as_const(name.words))
-                name.uses.push_back(uses.value(word));
+            for (NameParts::Word& word : name.words)
+                word.uses = uses[word.uses];
         }
     }
 
-    void readTraits()
+    void readTraits(std::span<const Index> nodes, std::span<const Index> records)
     {
         absl::flat_hash_map<Name, size_t> counts;
-        for (const Index node : m_nodes) {
+        for (const Index node : nodes) {
             const ContentView content = m_graph.content({Kind::Node, node});
             const Name nameKey = nameKeyOf(content);
             for (const auto& [key, value] : content)
@@ -138,7 +204,7 @@ private:
             return std::pair(counts[b.key], a.key.text()) < std::pair(counts[a.key], b.key.text());
         });
         m_traits.resize(std::min<size_t>(m_traits.size(), std::numeric_limits<uint32_t>::digits));
-        parallelTasks(m_traits.size(), [this](size_t at, size_t) { m_traits[at].read(m_graph, m_nodes); });
+        parallelTasks(m_traits.size(), [&](size_t at, size_t) { m_traits[at].read(m_graph, nodes, records); });
     }
 
     /// A birth date mostly agrees between records of one name and a row number never does, so only the first counts
@@ -149,56 +215,60 @@ private:
             double compared = 4;
             double agreed = 2;
             for (size_t record = 1; record < m_names.size(); ++record) {
-                if (trait.holders[record] > 0 && trait.holders[record - 1] > 0 && !m_names[record].words.isEmpty() &&
-                    m_names[record].words == m_names[record - 1].words) {
+                if (m_repeatsName[record] && trait.spellingOf[record] != 0 && trait.spellingOf[record - 1] != 0) {
                     ++compared;
-                    agreed += trait.texts[record] == trait.texts[record - 1];
+                    agreed += trait.spellingOf[record] == trait.spellingOf[record - 1];
                 }
             }
             trait.agreement = agreed / compared;
         }
     }
 
-    /// Pairs of records that share a key, in number no more than a few for each key of each record.
-    std::vector<uint64_t> candidates() const
+    /// Each is 31 more bits of a key than its heap tells, a bit that says that it is weak, and a record.
+    NumberHeaps keysOfRecords() const
     {
-        constexpr size_t longestWeakRun = 8;
-        constexpr int shardBits = 8;
-        std::vector<std::vector<Keyed>> shards(1 << shardBits);
-        for (Index record = 0; record < m_names.size(); ++record) {
-            const auto add = [&](uint64_t key, bool isWeak) {
-                shards[key >> (64 - shardBits)].push_back({(key & ~uint64_t(1)) | uint64_t(isWeak), record});
-            };
-            m_names[record].forEachKey(add);
-            for (size_t at = 0; at < m_traits.size(); ++at) {
-                if (const uint32_t holders = m_traits[at].holders[record]; holders > 1 && holders <= longestWeakRun)
-                    add(hashBytes(m_traits[at].texts[record], at + 1), true);
+        constexpr size_t sliceSize = 4096;
+        NumberHeaps keys;
+        parallelTasks(sliceCount(m_names.size(), sliceSize), [&](size_t slice, size_t worker) {
+            for (size_t record = slice * sliceSize; record < std::min(m_names.size(), (slice + 1) * sliceSize);
+                 ++record) {
+                const auto add = [&](uint64_t key, bool isWeak) {
+                    keys.add(worker, key >> (64 - NumberHeaps::bits),
+                             joinedNumbers(uint32_t(key) << 1 | uint32_t(isWeak), Index(record)));
+                };
+                m_names[record].forEachKey(add);
+                for (size_t at = 0; at < m_traits.size(); ++at) {
+                    if (const Trait::Spelling& held = m_traits[at][record];
+                        held.holders > 1 && held.holders <= longestWeakRun)
+                        add(hashBytes(held.text, at + 1), true);
+                }
             }
-        }
-        std::vector<std::vector<uint64_t>> found(shards.size());
-        parallelTasks(shards.size(), [&](size_t shard, size_t) {
-            std::vector<Keyed> keys = std::move(shards[shard]);
-            std::sort(keys.begin(), keys.end());
+        });
+        return keys;
+    }
+
+    /// No more than a few for each key of each record, in heaps by their lower record.
+    NumberHeaps pairsSharingAKey() const
+    {
+        NumberHeaps heaps = keysOfRecords();
+        NumberHeaps pairs;
+        const size_t recordsInHeap = m_names.size() / NumberHeaps::count + 1;
+        parallelTasks(NumberHeaps::count, [&](size_t heap, size_t worker) {
+            const std::vector<uint64_t> keys = heaps.takeSorted(heap);
             for (size_t begin = 0, end = 0; begin < keys.size(); begin = end) {
                 size_t strongEnd = begin;
-                for (; end < keys.size() && keys[end].key >> 1 == keys[begin].key >> 1; ++end)
-                    strongEnd += keys[end].key % 2 == 0;
-                const bool isLong = end - begin > longestWeakRun;
-                const size_t last = isLong ? strongEnd : end;
+                for (; end < keys.size() && keys[end] >> 33 == keys[begin] >> 33; ++end)
+                    strongEnd += (keys[end] >> 32) % 2 == 0;
+                const size_t last = end - begin > longestWeakRun ? strongEnd : end;
                 const size_t reach = last - begin > 4 * longestWeakRun ? 1 : last - begin;
                 for (size_t one = begin; one < last; ++one) {
                     for (size_t other = one + 1; other < std::min(last, one + reach + 1); ++other) {
-                        if (const auto [low, high] = std::minmax(keys[one].record, keys[other].record); low != high)
-                            found[shard].push_back(uint64_t(low) << 32 | high);
+                        if (const auto [low, high] = std::minmax({Index(keys[one]), Index(keys[other])}); low != high)
+                            pairs.add(worker, low / recordsInHeap, joinedNumbers(low, high));
                     }
                 }
             }
         });
-        std::vector<uint64_t> pairs;
-        for (const auto& part : found)
-            pairs.insert(pairs.end(), part.begin(), part.end());
-        std::sort(pairs.begin(), pairs.end());
-        pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
         return pairs;
     }
 
@@ -211,18 +281,18 @@ private:
         int alike = 0;
         for (size_t at = 0; at < m_traits.size(); ++at) {
             const Trait& trait = m_traits[at];
-            if (trait.holders[a] == 0 || trait.holders[b] == 0)
+            if (trait.spellingOf[a] == 0 || trait.spellingOf[b] == 0)
                 continue;
-            const double share = std::max(std::max(trait.holders[a], trait.holders[b]) - 1, 1U) / trait.count;
+            const double share = std::max(std::max(trait[a].holders, trait[b].holders) - 1, 1U) / trait.count;
             const double support = std::max(std::log2(trait.agreement / share), 0.0);
-            const std::string_view text = trait.texts[a];
-            const bool agrees = text == trait.texts[b];
+            const std::string_view text = trait[a].text;
+            const bool agrees = trait.spellingOf[a] == trait.spellingOf[b];
             (agrees ? pair.agreeing : pair.differing) |= 1U << at;
             alike += agrees && support > 2;
             // Running numbers and dates are often a digit apart.
             if (agrees)
                 score += support;
-            else if (text.size() >= 5 && text.back() > '9' && isWithinSlips<std::string_view>(text, trait.texts[b], 1))
+            else if (text.size() >= 5 && text.back() > '9' && isWithinSlips<std::string_view>(text, trait[b].text, 1))
                 score += support / 2;
             else
                 score += std::min(std::log2((1 - trait.agreement) / (1 - trait.chance)), 0.0);
@@ -239,9 +309,12 @@ private:
                    : std::nullopt;
     }
 
+    static constexpr size_t longestWeakRun = 8;
+
     const Snapshot& m_graph;
     std::vector<Index> m_nodes; // by record, as are the names
     std::vector<NameParts> m_names;
+    std::vector<bool> m_repeatsName; // of the record before
     std::vector<Trait> m_traits;
 };
 
@@ -254,17 +327,21 @@ Result<Suggestions> Suggestions::of(const SnapshotPtr& graph, ProgressSpan progr
     const std::set<NodePair> apart = pairsKeptApart(*graph);
     std::erase_if(found.pairs,
                   [&](const Suggestion& pair) { return apart.contains(std::minmax(pair.first, pair.second)); });
-    std::vector<Index> degrees(graph->indexLimit(Kind::Node));
-    graph->forEachLive(Kind::Edge, [&](const Version& edge) {
-        ++degrees[edge.from];
-        ++degrees[edge.to];
-    });
+    const std::vector<uint32_t> degrees = nodeDegrees(*graph);
     for (Suggestion& pair : found.pairs) {
         if (degrees[pair.second] > degrees[pair.first])
             std::swap(pair.first, pair.second);
     }
-    std::stable_sort(found.pairs.begin(), found.pairs.end(),
-                     [](const auto& a, const auto& b) { return a.score > b.score; });
+    // The bits of positive floats are in the order of their values.
+    std::vector<Index> order(found.pairs.size());
+    std::iota(order.begin(), order.end(), 0);
+    sortByKey(
+        order,
+        [&](std::string& out, Index at) { appendNumberSortKey(out, std::bit_cast<uint32_t>(found.pairs[at].score)); },
+        true);
+    std::vector<Suggestion> sorted(order.size());
+    std::ranges::transform(order, sorted.begin(), [&](Index at) { return found.pairs[at]; });
+    found.pairs = std::move(sorted);
     return found;
 }
 
@@ -280,6 +357,31 @@ QString Suggestions::reasonsFor(const Suggestion& pair) const
     }
     reasons.removeAll(QString());
     return reasons.join(". ") + u'.';
+}
+
+Status Suggestions::writeTable(const ByteSink& sink) const
+{
+    constexpr size_t pieceSize = 1 << 16;
+    // Names and reasons come again and again, and take far longer to word than to look up.
+    std::vector<std::string> names(graph->indexLimit(Kind::Node));
+    absl::flat_hash_map<std::tuple<uint32_t, uint32_t, uint64_t>, std::string> reasons;
+    std::string out;
+    for (const Suggestion& pair : pairs) {
+        for (const Index node : {pair.first, pair.second}) {
+            if (names[node].empty())
+                names[node] = displayName(*graph, {Kind::Node, node}).toStdString();
+            (out += names[node]) += '\t';
+        }
+        std::string& reason = reasons[{pair.agreeing, pair.differing, pair.names.descriptionKey()}];
+        if (reason.empty())
+            reason = onOneLine(reasonsFor(pair), 2000).toStdString();
+        (out += reason) += '\n';
+        if (out.size() >= pieceSize) {
+            SKEIN_TRY(sink(out));
+            out.clear();
+        }
+    }
+    return sink(out);
 }
 
 } // namespace skein

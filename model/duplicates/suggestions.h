@@ -2,6 +2,7 @@
 
 #include "model/duplicates/name_likeness.h"
 #include "storage/graph/snapshot.h"
+#include "storage/io/saved_file.h"
 #include "storage/progress.h"
 
 namespace skein {
@@ -25,6 +26,8 @@ struct Suggestions {
     /// are left out.
     static Result<Suggestions> of(const SnapshotPtr& graph, ProgressSpan progress = {});
     QString reasonsFor(const Suggestion& pair) const;
+    /// A line for each pair: the two names and the reasons, with tabs between.
+    Status writeTable(const ByteSink& sink) const;
 };
 
 } // namespace skein
