@@ -92,6 +92,8 @@ private:
     size_t m_unfinished = 0;
 };
 
+} // namespace
+
 class Doorbell : public QObject {
 public:
     Doorbell(QObject& parent, std::function<void()> answer) : QObject(&parent), m_answer(std::move(answer)) {}
@@ -107,8 +109,6 @@ protected:
 private:
     std::function<void()> m_answer;
 };
-
-} // namespace
 
 struct Job::Mailbox {
     std::mutex mutex;

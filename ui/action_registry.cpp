@@ -5,9 +5,45 @@
 #include <QMenu>
 #include <QMenuBar>
 
+#include <QRegularExpression>
 #include <map>
 
 namespace skein {
+
+namespace {
+
+std::vector<std::pair<QString, QString>> menuTitles()
+{
+    return {
+        {"file/", QObject::tr("&File")},       {"edit/", QObject::tr("&Edit")},     {"view/", QObject::tr("&View")},
+        {"explore/", QObject::tr("E&xplore")}, {"layout/", QObject::tr("&Layout")}, {"story/", QObject::tr("Stor&y")},
+        {"store/", QObject::tr("&Store")},     {"window/", QObject::tr("&Window")}, {"help/", QObject::tr("&Help")}};
+}
+
+/// Features choose their letters apart, and so do translators. Of two that want one, the earlier keeps it.
+void shareOutMnemonics(const QMenu& menu)
+{
+    QSet<QChar> taken;
+    const auto claim = [&](QChar letter) {
+        const qsizetype before = taken.size();
+        return letter.isLetter() && (taken << letter.toLower()).size() > before;
+    };
+    static const QRegularExpression mark("^((?:[^&]|&&)*+)&(.)");
+    QList<QAction*> lacking;
+    for (QAction* action : menu.actions()) {
+        const QRegularExpressionMatch wish = mark.match(action->text());
+        if (action->isVisible() && !(wish.hasMatch() && claim(wish.captured(2).front())))
+            lacking << action;
+    }
+    for (QAction* action : lacking) {
+        QString text = action->text().replace(mark, "\\1\\2");
+        if (const auto free = std::find_if(text.cbegin(), text.cend(), claim); free != text.cend())
+            text.insert(free - text.cbegin(), u'&');
+        action->setText(text);
+    }
+}
+
+} // namespace
 
 ActionRegistry::ActionRegistry(QWidget& window) : m_window(window) {}
 
@@ -43,26 +79,32 @@ QAction* ActionRegistry::operator[](const QString& id) const
 
 std::vector<QAction*> ActionRegistry::all() const
 {
+    std::multimap<std::pair<ptrdiff_t, QString>, QAction*> inOrder;
+    const auto menus = menuTitles();
+    for (const auto& [spec, action] : m_actions) {
+        const auto menu =
+            std::ranges::find_if(menus, [&place = spec.menu](const auto& one) { return place.startsWith(one.first); });
+        inOrder.emplace(std::pair(menu - menus.begin(), spec.menu.section(u' ', 0, 0)), action);
+    }
     std::vector<QAction*> actions;
-    actions.reserve(m_actions.size());
-    for (const auto& entry : m_actions)
+    actions.reserve(inOrder.size());
+    for (const auto& entry : inOrder)
         actions.push_back(entry.second);
     return actions;
 }
 
 void ActionRegistry::buildMenus(QMenuBar& bar) const
 {
-    const std::initializer_list<std::pair<const char*, QString>> menus = {
-        {"file/", tr("&File")},       {"edit/", tr("&Edit")},     {"view/", tr("&View")},
-        {"explore/", tr("E&xplore")}, {"layout/", tr("&Layout")}, {"story/", tr("Stor&y")},
-        {"store/", tr("&Store")},     {"window/", tr("&Window")}, {"help/", tr("&Help")}};
-    for (const auto& [prefix, title] : menus) {
+    for (const auto& [prefix, title] : menuTitles()) {
         std::map<QString, QList<QAction*>> groups;
         for (const auto& [spec, action] : m_actions) {
-            if (spec.menu.startsWith(QLatin1String(prefix)))
-                groups[spec.menu] << action;
+            for (const QString& group : spec.menu.split(u' ')) {
+                if (group.startsWith(prefix))
+                    groups[group] << action;
+            }
         }
-        QMenu* menu = groups.empty() ? nullptr : bar.addMenu(title);
+        QMenu* menu = bar.addMenu(title);
+        connect(menu, &QMenu::aboutToShow, menu, [menu] { shareOutMnemonics(*menu); });
         for (const auto& group : groups) {
             menu->addSeparator();
             menu->addActions(group.second);
@@ -83,6 +125,7 @@ void ActionRegistry::fill(QMenu& menu, const QStringList& ids) const
 void ActionRegistry::refresh()
 {
     for (const auto& [spec, action] : m_actions) {
+        action->setVisible(!spec.suitsStore || spec.suitsStore());
         action->setEnabled(!spec.enabled || spec.enabled());
         if (spec.checked)
             action->setChecked(spec.checked());

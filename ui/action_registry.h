@@ -14,12 +14,13 @@ namespace skein {
 struct ActionSpec {
     QString id;
     QString text;
-    QString menu = {}; // a menu and a group within it, such as "view/20"; groups are in order of their numbers
+    QString menu = {}; // menus and their groups, such as "file/10 story/90"; groups go by their numbers
     QString icon = {};
     QList<QKeySequence> keys = {};
     std::function<bool()> enabled = {};
     std::function<bool()> checked = {};
-    std::function<QString()> label = {}; // where the text depends on the moment
+    std::function<QString()> label = {};   // where the text depends on the moment
+    std::function<bool()> suitsStore = {}; // hidden if not
     std::function<void()> run = {};
 };
 

@@ -6,6 +6,7 @@
 #include <QBoxLayout>
 #include <QLineEdit>
 #include <QSettings>
+#include <QTimer>
 #include <QToolBar>
 
 namespace skein {
@@ -56,7 +57,8 @@ QDockWidget* DockSet::add(const Panel& panel)
                    .menu = "window/10",
                    .icon = panel.icon,
                    .keys = panel.key.isEmpty() ? QList<QKeySequence>() : QList{panel.key},
-                   .enabled = [this, suits = panel.suitsStore] { return m_isActive && suits(); },
+                   .enabled = [this] { return m_isActive; },
+                   .suitsStore = panel.suitsStore,
                    .run = [this, id = panel.id] { reveal(id); }});
     return dock;
 }
@@ -106,6 +108,19 @@ void DockSet::showOnlySuitable()
             dock->show();
         }
     }
+}
+
+void DockSet::warmUp(size_t first)
+{
+    if (m_isActive || first >= m_docks.size())
+        return;
+    if (const auto& [panel, dock] = m_docks[first]; panel.isShownAtFirst && panel.suitsStore()) {
+        dock->grab();
+        // That made room for it.
+        m_window.layout()->invalidate();
+        m_window.layout()->activate();
+    }
+    QTimer::singleShot(1, this, [this, first] { warmUp(first + 1); });
 }
 
 void DockSet::save() const

@@ -4,9 +4,7 @@
 #include "ui/canvas/canvas_actions.h"
 
 #include "ui/analysis/analysis_panel.h"
-#include "ui/command_palette.h"
 #include "ui/conflicts/conflicts_panel.h"
-#include "ui/convert_dialog.h"
 #include "ui/crystal/crystal_actions.h"
 #include "ui/diff/diff_panel.h"
 #include "ui/doctor/doctor_panel.h"
@@ -17,15 +15,19 @@
 #include "ui/export/export_actions.h"
 #include "ui/facts/fact_actions.h"
 #include "ui/find/find_panel.h"
+#include "ui/help/help_actions.h"
 #include "ui/history/history_pages.h"
 #include "ui/history/time_banner.h"
 #include "ui/history/timeline_page.h"
 #include "ui/icons.h"
+#include "ui/import/import_actions.h"
 #include "ui/inspector/inspector_panel.h"
 #include "ui/inspector/property_list.h"
 #include "ui/search/search_panel.h"
 #include "ui/status_bar.h"
-#include "ui/store_banners.h"
+#include "ui/stores/convert_dialog.h"
+#include "ui/stores/forgetting.h"
+#include "ui/stores/store_banners.h"
 #include "ui/story/walk_actions.h"
 #include "ui/story/writing_tools.h"
 #include "ui/sync/rival_actions.h"
@@ -40,10 +42,9 @@
 #include "ui/views/view_actions.h"
 #include "ui/views/view_bar.h"
 #include "ui/welcome/welcome_page.h"
-#include "ui/widgets/saving.h"
+#include "ui/widgets/file_dialogs.h"
 
 #include <QCloseEvent>
-#include <QFileDialog>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
@@ -68,29 +69,32 @@ QStringList localPaths(const QMimeData& data)
 } // namespace
 
 MainWindow::MainWindow()
-    : m_banners(new BannerStack), m_opener(*this, m_document, *m_banners), m_pages(new QStackedWidget),
+    : m_banners(new BannerStack), m_opener(*this, m_document), m_pages(new QStackedWidget),
       m_canvas(new CanvasView(m_document)), m_input(new CanvasInput(m_document, *m_canvas))
 {
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
     m_opener.addActions(m_actions);
+    auto* imports = new ImportActions(*this, m_actions, m_document, *m_banners, m_opener);
     addCanvasActions(m_actions, m_document, *m_canvas, *m_input);
     new EditActions(m_actions, m_document, *m_canvas, *m_input);
     addEditPrompts(*this, m_actions, m_document);
     addExportActions(*this, m_actions, m_document, *m_canvas);
     addWindowActions();
+    addHelpActions(*this, m_actions, m_opener);
     addPanels();
     addHistoryAndHealthPanels();
     showStoreStateIn(*m_banners, m_docks, m_document);
     auto* facts = new FactActions(*this, m_actions, m_docks, m_document, m_opener);
     new RivalActions(*this, m_actions, m_docks, *m_banners, m_document, m_opener);
     addConversionActions(*this, m_actions, m_document, m_opener);
+    addForgetAction(*this, m_actions, m_document, m_opener);
     auto* crystal = new CrystalActions(*this, m_actions, m_document, m_opener);
     connect(findChild<PropertyList*>(), &PropertyList::whyAsked, facts, &FactActions::showWhy);
     addTimeTravel(*m_banners, m_actions, m_docks, m_document);
     showTeamStateIn(*m_banners, m_actions, m_docks, m_document, m_team, m_upkeep);
     auto* analysis = new AnalysisPanel(m_document, m_docks);
-    m_docks.add({"analysis", tr("Anal&ysis"), "target", {}, analysis, Qt::RightDockWidgetArea});
+    m_docks.add({"analysis", tr("Anal&ysis"), "target", {"Ctrl+Shift+Y"}, analysis, Qt::RightDockWidgetArea});
     addEvidenceActions(*this, m_actions, m_document);
     addWalkPanels(m_actions, m_docks, m_document);
     addDuplicateActions(*this, m_actions, m_document);
@@ -136,7 +140,7 @@ MainWindow::MainWindow()
 
     LayoutKeeper& layout = m_document.layout();
     connect(welcome, &WelcomePage::openRequested, this, [this](const QString& path) { openPaths({path}); });
-    connect(&m_opener, &StoreOpener::imported, m_canvas, &CanvasView::fitAll);
+    connect(imports, &ImportActions::imported, m_canvas, &CanvasView::fitAll);
     connect(m_input, &CanvasInput::cardOpened, m_actions["show.passage"], &QAction::trigger);
     connect(m_input, &CanvasInput::menuRequested, this, &MainWindow::showContextMenu);
     connect(&m_document, &Document::storeChanged, this, &MainWindow::followStore);
@@ -161,6 +165,9 @@ MainWindow::~MainWindow()
     // The widgets refer to the document, which as a member would go before them.
     for (QWidget* child : findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
         child->hide();
+    // A field that lost the focus only as it went would tell an owner that is half gone.
+    for (QWidget* child : findChildren<QWidget*>())
+        child->clearFocus();
     delete centralWidget();
     delete statusBar();
     for (QDockWidget* dock : findChildren<QDockWidget*>())
@@ -186,7 +193,7 @@ void MainWindow::addPanels()
             m_docks.add({"edges", tr("&Edges"), "edge", {"Ctrl+4"}, table, Qt::BottomDockWidgetArea});
     }
     auto* totals = new TotalsPanel(m_document);
-    m_docks.add({"totals", tr("Tota&ls"), "schema", {}, totals, Qt::BottomDockWidgetArea});
+    m_docks.add({"totals", tr("Tota&ls"), "schema", {"Ctrl+Shift+S"}, totals, Qt::BottomDockWidgetArea});
     QAction* bundle = m_actions.add(
         {.id = "edges.bundle",
          .text = tr("&List the Edges Between These Nodes…"),
@@ -226,6 +233,7 @@ void MainWindow::addHistoryAndHealthPanels()
                    .text = tr("Run &Doctor"),
                    .menu = "store/30",
                    .icon = "doctor",
+                   .keys = {{"Ctrl+Shift+D"}},
                    .enabled = [this] { return m_document.isOpen(); },
                    .run =
                        [this, doctor] {
@@ -236,6 +244,20 @@ void MainWindow::addHistoryAndHealthPanels()
 
 void MainWindow::addWindowActions()
 {
+    // In no menu: it only answers the habit.
+    m_actions.add(
+        {.id = "file.save",
+         .text = tr("Save"),
+         .keys = {QKeySequence::Save},
+         .enabled = [this] { return m_document.isOpen(); },
+         .run =
+             [this] {
+                 m_opener.whenEditsAreSafe([this] {
+                     tellBriefly(
+                         *this,
+                         tr("Every change is saved at once. To mark this moment, choose Store > Name This Version."));
+                 });
+             }});
     m_actions.add(
         {.id = "file.quit", .text = tr("&Quit"), .menu = "file/90", .keys = {{"Ctrl+Q"}}, .run = [this] { close(); }});
     m_actions.add({.id = "show.canvas",
@@ -256,18 +278,6 @@ void MainWindow::addWindowActions()
                        .checked = [choice = choice] { return theme::chosen() == choice; },
                        .run = [choice = choice] { theme::choose(choice); }});
     }
-    m_actions.add({.id = "help.palette",
-                   .text = tr("Find a &Command…"),
-                   .menu = "help/10",
-                   .icon = "command",
-                   .keys = {{"Ctrl+K"}, {"Ctrl+Shift+P"}},
-                   .run = [this] { (new CommandPalette(m_actions, this))->show(); }});
-    m_actions.add({.id = "help.about", .text = tr("&About Skein"), .menu = "help/20", .run = [this] {
-                       showProblem(
-                           this, QStringLiteral("Skein " SKEIN_VERSION),
-                           tr("A graph workbench for investigators and narrative designers. It works on your own "
-                              "files and never opens a network connection."));
-                   }});
 }
 
 QToolBar* MainWindow::addToolBar()
@@ -404,8 +414,15 @@ void MainWindow::dropEvent(QDropEvent* event)
 void MainWindow::paintEvent(QPaintEvent* event)
 {
     QMainWindow::paintEvent(event);
+    if (std::exchange(m_hasPainted, true))
+        return;
     QMetaObject::invokeMethod(
-        this, [] { timing::logOnce("first-frame"); }, Qt::QueuedConnection);
+        this,
+        [this] {
+            timing::logOnce("first-frame");
+            m_docks.warmUp();
+        },
+        Qt::QueuedConnection);
 }
 
 } // namespace skein

@@ -2,8 +2,9 @@
 
 #include "ui/canvas/canvas_input.h"
 #include "ui/dock_set.h"
-#include "ui/doctor/upkeep.h"
-#include "ui/store_opener.h"
+#include "ui/stores/store_opener.h"
+#include "ui/stores/upkeep.h"
+#include "ui/widgets/banner_stack.h"
 
 #include <QMainWindow>
 
@@ -50,6 +51,7 @@ private:
     CanvasInput* m_input;
     QElapsedTimer m_sinceLayoutStart;
     QElapsedTimer m_sinceEdit;
+    bool m_hasPainted = false;
 };
 
 } // namespace skein

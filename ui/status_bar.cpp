@@ -7,7 +7,7 @@ namespace skein {
 
 StatusBar::StatusBar(Document& document, StoreOpener& opener)
     : m_document(document), m_opener(opener), m_counts(plainLabel()), m_activity(plainLabel()),
-      m_progress(new QProgressBar), m_cancel(iconButton("cancelActivity", "close", tr("Stop"),
+      m_progress(progressBar(140)), m_cancel(iconButton("cancelActivity", "close", tr("Stop"),
                                                         [this] {
                                                             if (const auto cancel = activity().cancel)
                                                                 cancel();
@@ -17,9 +17,6 @@ StatusBar::StatusBar(Document& document, StoreOpener& opener)
     m_counts->setObjectName("counts");
     m_activity->setObjectName("activity");
     m_saved->setObjectName("saveState");
-    m_progress->setAccessibleName(tr("Progress"));
-    m_progress->setTextVisible(false);
-    m_progress->setFixedSize(140, 6);
     m_cancel->setIconSize({12, 12});
     setSizeGripEnabled(false);
     setFixedHeight(fontMetrics().height() + 14);

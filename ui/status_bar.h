@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/store_opener.h"
+#include "ui/stores/store_opener.h"
 #include "ui/widgets/plain_widgets.h"
 
 #include <QProgressBar>

@@ -1,6 +1,6 @@
 #include "ui/theme.h"
 
-#include "ui/canvas/canvas_colours.h"
+#include "ui/drawing/canvas_colours.h"
 
 #include <QApplication>
 #include <QFile>

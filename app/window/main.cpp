@@ -4,6 +4,7 @@
 #include "ui/main_window.h"
 #include "ui/theme.h"
 #include "ui/timing.h"
+#include "ui/translations.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -153,6 +154,7 @@ int main(int argc, char** argv)
     if (parser.isSet("version"))
         parser.showVersion();
 
+    installTranslations();
     const int status = isBatch ? runExport(parser) : runWindow(parser.positionalArguments());
     // A thread may be stuck on a hung mount, and must not meet the destructors of statics.
     std::fflush(nullptr);

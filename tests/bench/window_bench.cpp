@@ -3,6 +3,7 @@
 
 #include "bench_window.h"
 #include "model/analysis/measures.h"
+#include "model/display/display_text.h"
 #include "model/editing/graph_edits.h"
 #include "model/find/traversal.h"
 #include "model/views/exploring.h"
@@ -20,6 +21,7 @@
 #include <QLineEdit>
 #include <QScrollBar>
 
+#include <QLabel>
 #include <QSlider>
 #include <QWheelEvent>
 
@@ -98,6 +100,22 @@ void panAndDragCards(Document& document, CanvasView& canvas)
     }
 }
 
+/// The first nodes, since the odd shapes have their hub or their million versions there.
+void selectNodes(MainWindow& window, const CanvasView& canvas)
+{
+    const QLabel& title = *window.findChild<QLabel*>("inspectorTitle");
+    for (Index node = 0; node < 4; ++node) {
+        const QString name = displayName(*window.document().graph(), {Kind::Node, node});
+        measure(
+            "select-shown",
+            [&] {
+                window.document().select(ElementRef{Kind::Node, node});
+            },
+            [&] { return title.text() == name && canvas.isSettled(); });
+    }
+    window.document().select({});
+}
+
 void findPaths(const Snapshot& graph)
 {
     for (uint64_t pair = 1; pair <= 30; ++pair) {
@@ -124,7 +142,7 @@ void searchAndSort(MainWindow& window)
         bool isSorted = false;
         const QObject context;
         QObject::connect(&table.elements(), &ElementTableModel::upToDate, &context, [&] { isSorted = true; });
-        for (int column = 0; column < table.elements().columnCount(); ++column)
+        for (int column = 0; column < std::min(table.elements().columnCount(), 10); ++column)
             measure(
                 "sort-shown",
                 [&] {
@@ -280,7 +298,8 @@ void explore(Document& document, const CanvasView& canvas)
         time("widen", "widen-drawn", [&] {
             Selection added;
             for (const Widening& way :
-                 Widening::allFrom(*document.graph(), *views.members(), ElementRef{Kind::Node, node * 997}))
+                 Widening::allFrom(*document.graph(), *views.members(),
+                                   ElementRef{Kind::Node, node * 997 % document.graph()->indexLimit(Kind::Node)}))
                 added = added.joined({way.nodes, {}});
             addToView(document, added);
         });
@@ -318,8 +337,10 @@ int main(int argc, char** argv)
     if (!layout.isHeldBack())
         runUntil([&] { return canvas.isSettled(); });
     pause(3000);
-    if (wants("canvas"))
+    if (wants("canvas")) {
+        selectNodes(window, canvas);
         panAndZoom(canvas);
+    }
     if (wants("tables")) {
         searchAndSort(window);
         findPaths(*window.document().graph());

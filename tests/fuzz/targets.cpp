@@ -12,9 +12,10 @@
 #include "storage/exchange/story/story_files.h"
 #include "storage/exchange/tables/mapping_file.h"
 #include "storage/exchange/tables/zip_archive.h"
-#include "storage/fgraph/events.h"
-#include "storage/fgraph/query.h"
-#include "storage/fgraph/recovery.h"
+#include "storage/fgraph/copies/events.h"
+#include "storage/fgraph/copies/snapshot.h"
+#include "storage/fgraph/doctor/doctor.h"
+#include "storage/fgraph/query/query.h"
 #include "storage/graph/graph_builder.h"
 #include "storage/io/checksum.h"
 #include "storage/wording.h"
@@ -173,9 +174,8 @@ bool importWorkbook(const QString& input, const QString& scratch)
     std::vector<ZipMember> parts;
     for (QDirIterator found(input, QDir::Files | QDir::Hidden, QDirIterator::Subdirectories); found.hasNext();) {
         const QString path = found.next();
-        parts.push_back({path.mid(input.size() + 1).toStdString(), [path](size_t piece) -> Result<std::string> {
-                             return piece == 0 ? bytesAt(path).toStdString() : std::string();
-                         }});
+        parts.push_back({path.mid(input.size() + 1).toStdString(), 1,
+                         [path](size_t) -> Result<std::string> { return bytesAt(path).toStdString() + ' '; }});
     }
     QByteArray zip;
     require(writeZip(parts,

@@ -1,5 +1,5 @@
 #include "storage/fact_file.h"
-#include "storage/fgraph/transact.h"
+#include "storage/fgraph/writing/transact.h"
 #include "tests/gui/workbench.h"
 
 #include <QAbstractButton>

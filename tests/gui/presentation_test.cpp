@@ -1,7 +1,7 @@
 #include "model/export/private_fields.h"
 #include "model/views/exploring.h"
 #include "tests/gui/workbench.h"
-#include "ui/canvas/node_icons.h"
+#include "ui/drawing/node_icons.h"
 
 #include <QLineEdit>
 

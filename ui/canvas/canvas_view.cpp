@@ -3,8 +3,8 @@
 #include "model/display/display_text.h"
 #include "model/layout/pins.h"
 #include "storage/wording.h"
-#include "ui/canvas/legend.h"
 #include "ui/canvas/overlay.h"
+#include "ui/drawing/legend.h"
 #include "ui/theme.h"
 #include "ui/timing.h"
 #include "ui/widgets/empty_state.h"
@@ -161,7 +161,7 @@ void CanvasView::showSelection(bool always)
     m_revealJob.run([graph = m_document.graph(), placement, selection = m_document.selection()](
                         ProgressSpan) { return boundsOfSelection(*graph, *placement, selection); },
                     [this, always](const Box& box) {
-                        const double margin = frame()->scene->isStory ? cardRadius * m_camera.scale : 30;
+                        const double margin = frame()->scene->isStory() ? cardRadius * m_camera.scale : 30;
                         const QRectF inner = m_camera.viewport().adjusted(margin, margin, -margin, -margin);
                         const bool isInView =
                             inner.contains(m_camera.toScreen(box.low)) && inner.contains(m_camera.toScreen(box.high));

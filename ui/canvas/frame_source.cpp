@@ -1,6 +1,6 @@
 #include "ui/canvas/frame_source.h"
 
-#include "ui/canvas/legend.h"
+#include "ui/drawing/legend.h"
 
 namespace skein {
 

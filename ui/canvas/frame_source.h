@@ -2,7 +2,7 @@
 
 #include "model/document.h"
 #include "ui/canvas/minimap.h"
-#include "ui/canvas/renderer.h"
+#include "ui/drawing/renderer.h"
 
 namespace skein {
 

@@ -1,7 +1,8 @@
 #include "ui/canvas/minimap.h"
 
-#include "ui/canvas/density_layer.h"
-#include "ui/canvas/legend.h"
+#include "ui/drawing/density_layer.h"
+#include "ui/drawing/legend.h"
+#include "ui/drawing/pixel_painting.h"
 
 namespace skein {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/canvas/projection.h"
+#include "ui/drawing/projection.h"
 
 #include <QImage>
 #include <QPainter>

@@ -1,7 +1,7 @@
 #include "ui/canvas/overlay.h"
 
 #include "model/display/display_text.h"
-#include "ui/canvas/renderer.h"
+#include "ui/drawing/renderer.h"
 
 #include <QPainter>
 
@@ -57,7 +57,7 @@ void paintRecentEdits(QPainter& painter, const CanvasView& canvas, const Snapsho
     constexpr size_t mostDrawn = 60;
     const Snapshot& drawn = *canvas.frame()->scene->graph;
     // Typing in a passage would make its card flicker.
-    if (canvas.frame()->scene->isStory)
+    if (canvas.frame()->scene->isStory())
         return;
     const View view = canvas.view();
     for (const Kind kind : {Kind::Edge, Kind::Node}) {

@@ -23,29 +23,34 @@ CrystalActions::CrystalActions(QWidget& window, ActionRegistry& actions, Documen
                  .menu = "store/37",
                  .icon = "schema",
                  .enabled = isOwn,
+                 .suitsStore = isCrystal,
                  .run = [this] { openDialog(new SchemaDialog(m_window, m_document)); }});
     actions.add({.id = "crystal.settings",
                  .text = tr("Crystal Chec&kpoints…"),
                  .menu = "store/37",
                  .enabled = isOwn,
+                 .suitsStore = isCrystal,
                  .run = [this] { askForSettings(); }});
     actions.add({.id = "crystal.create",
                  .text = tr("New Named &Graph…"),
                  .menu = "store/37",
                  .icon = "add",
                  .enabled = isOwn,
+                 .suitsStore = isCrystal,
                  .run = [this] { askToCreate(); }});
     actions.add({.id = "crystal.rename",
                  .text = tr("Rename This Graph…"),
                  .menu = "store/37",
                  .icon = "pencil",
                  .enabled = isNamed,
+                 .suitsStore = isCrystal,
                  .run = [this] { askToRename(); }});
     actions.add({.id = "crystal.delete",
                  .text = tr("Delete This Graph…"),
                  .menu = "store/37",
                  .icon = "trash",
                  .enabled = isNamed,
+                 .suitsStore = isCrystal,
                  .run = [this] { askToDelete(); }});
     connect(&document, &Document::storeChanged, this, [this] {
         m_name.clear();
@@ -60,6 +65,7 @@ void CrystalActions::addSwitcherTo(QToolBar& bar)
     m_switcher = new QToolButton;
     m_switcher->setObjectName("graphSwitcher");
     m_switcher->setIcon(icon("graph"));
+    m_switcher->setAccessibleName(tr("Graph"));
     m_switcher->setToolTip(tr("The graphs in this Crystal directory"));
     m_switcher->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_switcher->setPopupMode(QToolButton::InstantPopup);

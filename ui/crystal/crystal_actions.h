@@ -1,7 +1,7 @@
 #pragma once
 
 #include "storage/crystal/named_graphs.h"
-#include "ui/store_opener.h"
+#include "ui/stores/store_opener.h"
 
 class QToolBar;
 class QToolButton;

@@ -2,7 +2,7 @@
 
 #include "storage/crystal_directory.h"
 #include "storage/wording.h"
-#include "ui/widgets/saving.h"
+#include "ui/widgets/file_dialogs.h"
 
 #include <QCheckBox>
 #include <QComboBox>

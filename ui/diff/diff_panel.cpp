@@ -9,11 +9,10 @@
 #include "ui/history/restore_prompt.h"
 #include "ui/icons.h"
 #include "ui/story/story_change_list.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/plain_widgets.h"
-#include "ui/widgets/saving.h"
 
 #include <QComboBox>
-#include <QFileDialog>
 
 namespace skein {
 
@@ -111,9 +110,8 @@ void DiffPanel::choose(QComboBox& box)
     const int choice = box.currentData().toInt();
     if (choice == anotherStore) {
         fillChoices();
-        if (const QString path = QFileDialog::getExistingDirectory(this, tr("Compare with Another Graph’s Folder"));
-            !path.isEmpty())
-            compareWithStore(path);
+        askWhichFolder(*this, tr("Compare with Another Graph’s Folder"), {},
+                       [this](const QString& path) { compareWithStore(path); });
         return;
     }
     if (&box == m_after)

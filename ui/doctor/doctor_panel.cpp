@@ -5,8 +5,8 @@
 #include "model/monitor/doctor.h"
 #include "storage/wording.h"
 #include "ui/icons.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/plain_widgets.h"
-#include "ui/widgets/saving.h"
 
 #include <QDesktopServices>
 #include <QDir>
@@ -35,11 +35,8 @@ LazyList::Row rowOf(const Notice& finding)
 } // namespace
 
 DoctorPanel::DoctorPanel(Document& document)
-    : ListDetailPanel("findings", "findingDetail", tr("Findings")), m_document(document), m_progress(new QProgressBar)
+    : ListDetailPanel("findings", "findingDetail", tr("Findings")), m_document(document), m_progress(progressBar(140))
 {
-    m_progress->setAccessibleName(tr("Progress"));
-    m_progress->setTextVisible(false);
-    m_progress->setFixedSize(140, 6);
     controls().addWidget(m_progress);
     m_show = addButton(tr("Show It"), [this] { showCurrent(); });
     m_repair = addButton(tr("Repair…"), [this] { askToRepair(); });
@@ -145,8 +142,8 @@ void DoctorPanel::presentRow()
             .arg(title, text.toHtmlEscaped());
     };
     setDetail("<table cellpadding='4'>" + row(tr("What happened"), finding->text()) +
-              row(tr("What it means"), tr(finding->kind().meaning)) +
-              row(tr("What to do"), tr(finding->kind().advice)) +
+              row(tr("What it means"), QObject::tr(finding->kind().meaning)) +
+              row(tr("What to do"), QObject::tr(finding->kind().advice)) +
               (finding->repair.isEmpty() ? QString() : row(tr("Repair would"), finding->repair)) + "</table>");
 }
 

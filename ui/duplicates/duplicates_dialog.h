@@ -4,9 +4,9 @@
 #include "model/duplicates/merging.h"
 #include "model/duplicates/suggestions.h"
 #include "ui/action_registry.h"
-#include "ui/tables/text_table.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/lazy_list.h"
+#include "ui/widgets/text_table.h"
 #include <QBoxLayout>
 #include <QTabBar>
 

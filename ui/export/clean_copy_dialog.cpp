@@ -4,8 +4,8 @@
 #include "model/export/exporting.h"
 
 #include "storage/wording.h"
-#include "ui/import/new_store_form.h"
-#include "ui/widgets/saving.h"
+#include "ui/stores/new_store_form.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/task_dialog.h"
 
 #include <QHeaderView>

@@ -24,15 +24,18 @@ struct PictureFormat {
 };
 
 constexpr std::array<PictureFormat, 5> pictureFormats = {{
-    {"png", "picture", QT_TR_NOOP("PNG picture"), QT_TR_NOOP("For slides, web pages and messages."),
-     QT_TR_NOOP("Export…")},
-    {"svg", "picture", QT_TR_NOOP("SVG drawing"), QT_TR_NOOP("For a designer: shapes and text stay editable."),
-     QT_TR_NOOP("Export…")},
-    {"pdf", "picture", QT_TR_NOOP("PDF document"), QT_TR_NOOP("Sharp at any size, with text that can be searched."),
-     QT_TR_NOOP("Export…")},
-    {"copy", "copy", QT_TR_NOOP("Picture on the clipboard"), QT_TR_NOOP("For pasting into another program."),
-     QT_TR_NOOP("Copy")},
-    {"print", "print", QT_TR_NOOP("Printed page"), QT_TR_NOOP("As large as fits on one page."), QT_TR_NOOP("Print…")},
+    {"png", "picture", QT_TRANSLATE_NOOP("QObject", "PNG picture"),
+     QT_TRANSLATE_NOOP("QObject", "For slides, web pages and messages."), QT_TRANSLATE_NOOP("QObject", "Export…")},
+    {"svg", "picture", QT_TRANSLATE_NOOP("QObject", "SVG drawing"),
+     QT_TRANSLATE_NOOP("QObject", "For a designer: shapes and text stay editable."),
+     QT_TRANSLATE_NOOP("QObject", "Export…")},
+    {"pdf", "picture", QT_TRANSLATE_NOOP("QObject", "PDF document"),
+     QT_TRANSLATE_NOOP("QObject", "Sharp at any size, with text that can be searched."),
+     QT_TRANSLATE_NOOP("QObject", "Export…")},
+    {"copy", "copy", QT_TRANSLATE_NOOP("QObject", "Picture on the clipboard"),
+     QT_TRANSLATE_NOOP("QObject", "For pasting into another program."), QT_TRANSLATE_NOOP("QObject", "Copy")},
+    {"print", "print", QT_TRANSLATE_NOOP("QObject", "Printed page"),
+     QT_TRANSLATE_NOOP("QObject", "As large as fits on one page."), QT_TRANSLATE_NOOP("QObject", "Print…")},
 }};
 
 constexpr QSize previewSize(460, 340);

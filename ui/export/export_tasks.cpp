@@ -1,7 +1,7 @@
 #include "ui/export/export_tasks.h"
 
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/plain_widgets.h"
-#include "ui/widgets/saving.h"
 #include "ui/widgets/task_dialog.h"
 
 #include <QApplication>

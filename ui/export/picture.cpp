@@ -3,8 +3,8 @@
 #include "model/display/display_text.h"
 #include "model/export/outgoing_graph.h"
 #include "storage/io/saved_file.h"
-#include "ui/canvas/legend.h"
-#include "ui/canvas/renderer.h"
+#include "ui/drawing/legend.h"
+#include "ui/drawing/renderer.h"
 
 #include <QBuffer>
 #include <QImageWriter>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/export/private_fields.h"
-#include "ui/canvas/projection.h"
+#include "ui/drawing/projection.h"
 
 #include <QImage>
 

@@ -3,8 +3,8 @@
 #include "model/display/display_text.h"
 #include "model/job.h"
 #include "ui/icons.h"
-#include "ui/tables/table_look.h"
 #include "ui/widgets/plain_widgets.h"
+#include "ui/widgets/table_look.h"
 
 #include <QHeaderView>
 

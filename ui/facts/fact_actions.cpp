@@ -1,14 +1,14 @@
 #include "ui/facts/fact_actions.h"
 
 #include "model/display/display_text.h"
-#include "storage/fgraph/recovery.h"
+#include "storage/fgraph/copies/backup.h"
 #include "storage/fgraph/store/file_copies.h"
 #include "storage/wording.h"
 #include "ui/facts/query_panel.h"
 #include "ui/facts/schema_panel.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/form_dialog.h"
 #include "ui/widgets/plain_widgets.h"
-#include "ui/widgets/saving.h"
 
 #include <QDate>
 #include <QFileInfo>
@@ -21,18 +21,20 @@ FactActions::FactActions(QWidget& window, ActionRegistry& actions, DockSet& dock
 {
     addPanels(actions);
     addCopying(actions);
+    const auto isFactFile = [this] { return m_document.facts() != nullptr; };
     actions.add(
         {.id = "facts.why",
          .text = tr("&Why Is This Here?"),
          .menu = "store/20",
          .icon = "why",
          .enabled = [this] { return m_document.facts() && m_document.isEditable() && m_document.selection().single(); },
+         .suitsStore = isFactFile,
          .run = [this] { showWhy(m_document.selection().single()); }});
     actions.add({.id = "facts.inPlace",
                  .text = tr("This File Is &Not in a Synced Folder"),
                  .menu = "store/35",
-                 .enabled = [this] { return m_document.facts() != nullptr; },
                  .checked = [this] { return m_document.facts() && m_document.facts()->worksInPlace(); },
+                 .suitsStore = isFactFile,
                  .run = [this] { askToWorkInPlace(); }});
     connect(&document, &Document::storeChanged, this, [this] { m_job.cancel(); });
 }
@@ -54,6 +56,7 @@ void FactActions::addPanels(ActionRegistry& actions)
                  .menu = "store/20",
                  .icon = "search",
                  .enabled = hasVector,
+                 .suitsStore = isFactFile,
                  .run = [this, query] {
                      m_docks.reveal("query", false);
                      query->findSimilarTo(m_document.selection().single());
@@ -65,8 +68,8 @@ void FactActions::addCopying(ActionRegistry& actions)
     const auto isFactFile = [this] { return m_document.facts() != nullptr; };
     actions.add({.id = "facts.backup",
                  .text = tr("&Back Up the fgraph File…"),
-                 .menu = "file/30",
-                 .enabled = isFactFile,
+                 .menu = "store/36",
+                 .suitsStore = isFactFile,
                  .run = [this] {
                      saveCopy(
                          ".fgraph", tr("fgraph files (*.fgraph)"),
@@ -74,10 +77,10 @@ void FactActions::addCopying(ActionRegistry& actions)
                  }});
     actions.add({.id = "facts.snapshot",
                  .text = tr("Save an fgraph Snapsho&t…"),
-                 .menu = "file/30",
-                 .enabled = isFactFile,
+                 .menu = "store/36",
+                 .suitsStore = isFactFile,
                  .run = [this] { saveCopy(".ndjson", tr("fgraph snapshots (*.ndjson)"), fgraph::saveSnapshot); }});
-    actions.add({.id = "facts.restore", .text = tr("&Restore an fgraph Snapshot…"), .menu = "file/30", .run = [this] {
+    actions.add({.id = "facts.restore", .text = tr("&Restore an fgraph Snapshot…"), .menu = "store/36", .run = [this] {
                      askToRestore();
                  }});
 }

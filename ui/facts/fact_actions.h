@@ -2,7 +2,7 @@
 
 #include "storage/fact_file.h"
 #include "ui/dock_set.h"
-#include "ui/store_opener.h"
+#include "ui/stores/store_opener.h"
 
 namespace skein {
 

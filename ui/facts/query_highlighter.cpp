@@ -1,6 +1,6 @@
 #include "ui/facts/query_highlighter.h"
 
-#include "storage/fgraph/format.h"
+#include "storage/fgraph/file/format.h"
 #include "ui/theme.h"
 
 #include <QRegularExpression>

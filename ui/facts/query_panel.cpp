@@ -72,7 +72,7 @@ QLayout* QueryPanel::controls()
         run();
     });
     m_run = pushButton("panelButton", tr("Run"), [this] { run(); });
-    m_run->setToolTip(QKeySequence("Ctrl+Return").toString(QKeySequence::NativeText));
+    m_run->setToolTip(tr("Run the query (%1)").arg(QKeySequence("Ctrl+Return").toString(QKeySequence::NativeText)));
     m_stop = pushButton("panelButton", tr("Stop"), [this] {
         m_job.cancel();
         showMessage("query", tr("Stopped"), tr("Explain shows which clause reads the most."));

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "model/find/element_filter.h"
-#include "model/find/traversal.h"
+#include "model/find/findings.h"
 
 #include <QWidget>
 
@@ -17,7 +16,7 @@ class FindForm : public QWidget {
     Q_OBJECT
 
 public:
-    enum class Mode { Nodes, Edges, Nearest, Branches, ShortestPaths, AllPaths, LightestPath, SharedNeighbours };
+    using Mode = FindMode;
 
     FindForm();
 

@@ -124,7 +124,8 @@ void FindPanel::find()
 void FindPanel::present(Findings findings)
 {
     if (findings.count == 0) {
-        showMessage(tr("Nothing was found"), m_form->isFiltering()
+        showMessage(tr("Nothing was found"), m_document.graph()->count(Kind::Node) == 0 ? tr("The graph is empty.")
+                                             : m_form->isFiltering()
                                                  ? tr("Try fewer conditions.")
                                                  : tr("Try more steps, any type, or going either way."));
         return;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/document.h"
+#include "model/find/findings.h"
 #include "ui/find/find_form.h"
-#include "ui/find/findings.h"
 #include "ui/widgets/dock_panel.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/lazy_list.h"

@@ -1,6 +1,6 @@
 #include "ui/history/activity_chart.h"
 
-#include "ui/canvas/canvas_colours.h"
+#include "ui/drawing/canvas_colours.h"
 #include "ui/theme.h"
 
 #include <QDateTime>

@@ -21,7 +21,7 @@ void askToRestore(QWidget& parent, Document& document, const QString& name,
         const QString effect = QObject::tr("This is a new change, which you can undo. The history will show it as: %1.")
                                    .arg(restoring.tally.text());
         askUser(parent.window(), name + u'?',
-                restoring.reverted.isEmpty() ? effect : effect + QObject::tr(" It takes back this work:"),
+                restoring.reverted.isEmpty() ? effect : effect + u' ' + QObject::tr("It takes back this work:"),
                 {{QObject::tr("Go Ahead"), restore}}, restoring.reverted);
     };
     // The job lasts until it has answered, or until its widget or the store goes.

@@ -20,7 +20,7 @@ void showTime(BannerStack& banners, DockSet& docks, Document& document)
             ? QObject::tr("Read-only: comparing %1 with %2.").arg(shown.comparedWith->title, shown.moment.title)
             : QObject::tr("Read-only: the graph as of %1.").arg(shown.moment.title);
     if (document.showsIncompleteVersion())
-        message.text += QObject::tr(" This device lacks part of that version.");
+        message.text += u' ' + QObject::tr("This device lacks part of that version.");
     if (!shown.comparedWith) {
         message.buttons.emplace_back(QObject::tr("Compare with Now"), [&] {
             document.show({{}, document.showing().moment});

@@ -1,6 +1,6 @@
 #include "ui/import/graph_sketch.h"
 
-#include "ui/canvas/renderer.h"
+#include "ui/drawing/renderer.h"
 #include "ui/theme.h"
 
 #include <QPainter>

@@ -29,7 +29,7 @@ ImportDialog::ImportDialog(QWidget* parent, const QStringList& paths, const Snap
                             m_review->setFiles({});
                             m_mapping->setFocus();
                         })),
-      m_progress(new QProgressBar)
+      m_progress(progressBar(160))
 {
     if (!std::all_of(paths.begin(), paths.end(), isGraphFile)) {
         m_mapping = new MappingPage(paths);
@@ -45,9 +45,6 @@ ImportDialog::ImportDialog(QWidget* parent, const QStringList& paths, const Snap
         addBesideButtons(button);
     }
     m_progress->setObjectName("importProgress");
-    m_progress->setAccessibleName(tr("Reading"));
-    m_progress->setTextVisible(false);
-    m_progress->setFixedSize(160, 6);
     addBesideButtons(m_progress);
     m_ticker.setInterval(100);
     connect(&m_ticker, &QTimer::timeout, this, &ImportDialog::refresh);

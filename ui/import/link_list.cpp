@@ -55,7 +55,9 @@ void LinkList::present(TableMapping* mapping)
         label->setObjectName(QStringLiteral("label%1").arg(column));
         label->setPlaceholderText(tr("Such as Person or Company (optional)"));
         label->setAccessibleName(tr("Label of %1").arg(mapping->columns[column].name));
-        labels->addRow(plainLabel(onOneLine(mapping->columns[column].name, 24)), label);
+        QLabel* name = plainLabel(onOneLine(mapping->columns[column].name, 24));
+        name->setObjectName("columnName");
+        labels->addRow(name, label);
         connect(label, &QLineEdit::textEdited, this, [this, column](const QString& text) {
             m_mapping->columns[column].label = text;
             emit wordsChanged();

@@ -11,8 +11,8 @@
 #include "ui/import/link_list.h"
 #include "ui/import/question_list.h"
 #include "ui/timing.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/plain_widgets.h"
-#include "ui/widgets/saving.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>

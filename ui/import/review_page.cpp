@@ -6,8 +6,8 @@
 #include "ui/diff/diff_row.h"
 #include "ui/import/graph_sketch.h"
 #include "ui/import/question_list.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/plain_widgets.h"
-#include "ui/widgets/saving.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/import/import_preview.h"
-#include "ui/import/new_store_form.h"
+#include "ui/stores/new_store_form.h"
 
 class QPlainTextEdit;
 class QPushButton;

@@ -3,6 +3,7 @@
 #include "model/display/display_text.h"
 #include "model/display/element_details.h"
 #include "model/story/story_watch.h"
+#include "storage/exchange/story/story_source.h"
 #include "storage/wording.h"
 #include "ui/action_registry.h"
 #include "ui/icons.h"
@@ -23,15 +24,10 @@ struct RoleWords {
 const RoleWords& wordsFor(CastRole role)
 {
     static constexpr std::array<RoleWords, 3> words = {
-        {{"person", QT_TR_NOOP("Character"), QT_TR_NOOP("Add a character")},
-         {"cast-place", QT_TR_NOOP("Place"), QT_TR_NOOP("Add a place")},
-         {"cast-item", QT_TR_NOOP("Item"), QT_TR_NOOP("Add an item")}}};
+        {{"person", QT_TRANSLATE_NOOP("QObject", "Character"), QT_TRANSLATE_NOOP("QObject", "Add a character")},
+         {"cast-place", QT_TRANSLATE_NOOP("QObject", "Place"), QT_TRANSLATE_NOOP("QObject", "Add a place")},
+         {"cast-item", QT_TRANSLATE_NOOP("QObject", "Item"), QT_TRANSLATE_NOOP("QObject", "Add an item")}}};
     return words.at(size_t(role));
-}
-
-QString countedScenes(size_t count)
-{
-    return counted(count, QObject::tr("%1 passage"), QObject::tr("%1 passages"));
 }
 
 } // namespace
@@ -135,7 +131,7 @@ void CastPanel::present(std::vector<CastMember> cast)
             const QString detail = open && member.scenes.contains(open)
                                        ? tr("In this passage · %1 in all").arg(groupedNumber(member.scenes.size()))
                                    : member.scenes.isEmpty() ? tr("In no passage yet")
-                                                             : tr("In %1").arg(countedScenes(member.scenes.size()));
+                                                             : tr("In %1").arg(countedPassages(member.scenes.size()));
             return {icon(wordsFor(member.role).icon), member.name, detail};
         },
         row < m_cast->size() ? std::optional(row) : std::nullopt);
@@ -155,7 +151,7 @@ void CastPanel::presentButtons()
     const CastMember* member = current();
     const bool mayEdit = member && m_document.isEditable();
     const Selection chosen = scenes();
-    const QString where = chosen.nodes().size() > 1 ? countedScenes(chosen.nodes().size()) : tr("Passage");
+    const QString where = chosen.nodes().size() > 1 ? countedPassages(chosen.nodes().size()) : tr("Passage");
     m_tie->setText(member && isInAll(*member) ? tr("Take Out of %1").arg(where) : tr("Put in %1").arg(where));
     m_tie->setToolTip(tr("Tie it to the passages selected on the map, or untie it"));
     m_tie->setEnabled(mayEdit && !chosen.isEmpty());
@@ -193,7 +189,7 @@ void CastPanel::offerMentions()
         if (found.first.isEmpty())
             return showProblem(window(), tr("No other passage mentions %1").arg(inQuotes(member.name)),
                                tr("Select passages on the map to put it in them by hand."));
-        askUser(window(), tr("Put %1 in %2?").arg(inQuotes(member.name), countedScenes(found.first.size())),
+        askUser(window(), tr("Put %1 in %2?").arg(inQuotes(member.name), countedPassages(found.first.size())),
                 tr("Their text has the name in it."),
                 {{tr("Put It In"),
                   [this, node = member.node, scenes = found.first] { setInScenes(m_document, node, scenes, true); }}},

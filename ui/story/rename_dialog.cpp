@@ -109,7 +109,7 @@ private:
                  ? QObject::tr("All %1 nodes of the group are renamed. ").arg(groupedNumber(plan->headers))
                  : QString()) +
             counted(count, QObject::tr("%1 reference changes with it."), QObject::tr("%1 references change with it.")) +
-            QObject::tr(" Prose is left alone."));
+            u' ' + QObject::tr("Prose is left alone."));
         m_keepsLabels->setVisible(plan && plan->touchesLabels);
         m_list->setRows(count, [preview](size_t row) -> LazyList::Row {
             const Renaming::Reference& reference = preview->plan->references[row];

@@ -3,6 +3,7 @@
 #include "model/display/display_text.h"
 #include "model/story/story_watch.h"
 #include "model/story/writing/passage_edits.h"
+#include "storage/exchange/story/story_source.h"
 #include "storage/wording.h"
 #include "ui/icons.h"
 #include "ui/widgets/two_line_list.h"
@@ -124,10 +125,10 @@ void ReplacePanel::present(std::shared_ptr<const Found> found)
         },
         row);
     m_list->setVisible(count > 0);
-    m_count->setText(count == 0 ? QString()
-                                : tr("%1 in %2")
-                                      .arg(counted(count, tr("%1 match"), tr("%1 matches")),
-                                           counted(m_found->passages, tr("%1 passage"), tr("%1 passages"))));
+    m_count->setText(
+        count == 0
+            ? QString()
+            : tr("%1 in %2").arg(counted(count, tr("%1 match"), tr("%1 matches")), countedPassages(m_found->passages)));
     for (QPushButton* button : {m_replaceOne, m_replaceAll})
         button->setEnabled(count > 0 && m_document.isEditable());
     if (count > 0)

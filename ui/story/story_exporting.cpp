@@ -1,8 +1,8 @@
 #include "ui/story/story_exporting.h"
 
 #include "storage/wording.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/plain_widgets.h"
-#include "ui/widgets/saving.h"
 #include "ui/widgets/task_dialog.h"
 
 #include <QDir>

@@ -6,7 +6,7 @@
 #include "storage/io/file_system.h"
 #include "storage/wording.h"
 #include "ui/action_registry.h"
-#include "ui/import/new_store_form.h"
+#include "ui/stores/new_store_form.h"
 #include "ui/story/story_change_list.h"
 #include "ui/widgets/list_detail_panel.h"
 
@@ -24,7 +24,7 @@ namespace skein {
 
 class StoryChangesView : public ListDetailPanel {
 public:
-    StoryChangesView() : ListDetailPanel("storyImportChanges", "storyImportDetail", tr("Changes"))
+    StoryChangesView() : ListDetailPanel("storyImportChanges", "storyImportDetail", QObject::tr("Changes"))
     {
         summary().hide();
         controls().setContentsMargins({});
@@ -35,8 +35,8 @@ public:
     {
         m_changes = changes;
         if (changes->items.empty()) {
-            showEmptyState().present("check", tr("No differences"),
-                                     tr("The graph has everything that is in the file."));
+            showEmptyState().present("check", QObject::tr("No differences"),
+                                     QObject::tr("The graph has everything that is in the file."));
             return;
         }
         showList();
@@ -83,7 +83,7 @@ StoryImportDialog::StoryImportDialog(QWidget* parent, const QStringList& paths, 
       m_kept(wrappedLabel({}, "faint")), m_clashCaption(wrappedLabel({}, "strong")),
       m_clashes(listWidget("storyClashes", tr("Clashes"), {QString(), QString()})), m_warnings(new QPlainTextEdit),
       m_forecast(wrappedLabel(tr("Reading…"), "strong")), m_problem(wrappedLabel({}, "problem")),
-      m_changes(new StoryChangesView), m_progress(new QProgressBar)
+      m_changes(new StoryChangesView), m_progress(progressBar(160))
 {
     layOut();
     connect(m_story, &QComboBox::activated, this, &StoryImportDialog::chooseStory);
@@ -142,8 +142,7 @@ void StoryImportDialog::layOut()
     m_clashes->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_clashes->header()->resizeSection(1, fontMetrics().averageCharWidth() * 18);
     m_progress->setRange(0, 0);
-    m_progress->setTextVisible(false);
-    m_progress->setFixedSize(160, 6);
+
     addBesideButtons(m_progress);
 
     auto* left = new QWidget;

@@ -140,15 +140,8 @@ WalkPanel::WalkPanel(Document& document)
     connect(
         m_text, &QTextBrowser::anchorClicked, this, [this](const QUrl& url) { take(url.fragment().toULongLong()); },
         Qt::QueuedConnection);
-    const auto addKeys = [this](const QList<QKeySequence>& keys, const std::function<void()>& run) {
-        auto* action = new QAction(m_choices);
-        action->setShortcuts(keys);
-        action->setShortcutContext(Qt::WidgetShortcut);
-        connect(action, &QAction::triggered, this, run);
-        m_choices->addAction(action);
-    };
-    addKeys({Qt::Key_Return, Qt::Key_Enter}, [this] { take(size_t(m_choices->currentRow())); });
-    addKeys({Qt::Key_Left}, [this] { m_back->click(); });
+    addKeys(*m_choices, {Qt::Key_Return, Qt::Key_Enter}, [this] { take(size_t(m_choices->currentRow())); });
+    addKeys(*m_choices, {Qt::Key_Left}, [this] { m_back->click(); });
     connect(m_showsMarkup, &QCheckBox::toggled, this, &WalkPanel::presentText);
     connect(&document, &Document::storeChanged, this, [this] { m_walk.stop(); });
     connect(&document, &Document::selectionChanged, this, &WalkPanel::refreshButtons);

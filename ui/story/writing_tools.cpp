@@ -4,7 +4,7 @@
 #include "model/story/link_mender.h"
 #include "model/story/writing/passage_edits.h"
 #include "storage/wording.h"
-#include "ui/import/new_store_form.h"
+#include "ui/stores/new_store_form.h"
 #include "ui/story/cast_panel.h"
 #include "ui/story/checks_panel.h"
 #include "ui/story/passage_panel.h"
@@ -21,30 +21,26 @@ namespace {
 
 void askForNewStory(QWidget& window, StoreOpener& opener)
 {
-    auto* dialog = new FormDialog(&window, "newStoryDialog", QObject::tr("New story"), QObject::tr("Create"));
+
     auto* form = new NewStoreForm(QObject::tr("My story"));
     auto* format = new QComboBox;
     format->setObjectName("storyFormat");
     for (const char* name : {"Harlowe", "SugarCube", "Chapbook"})
         format->addItem(QObject::tr("Twine, with %1").arg(name), name);
     format->addItem(QStringLiteral("Yarn Spinner"), "Yarn");
-    dialog->body().addWidget(
-        wrappedLabel(QObject::tr("To write with others, put the story in a folder that you share."), "faint"));
-    dialog->body().addWidget(form);
     form->addRow(QObject::tr("&Played in"), format);
-    form->setFocus();
-    QObject::connect(form, &NewStoreForm::validityChanged, dialog,
-                     [dialog, form] { dialog->setAcceptable(form->isValid()); });
-    QObject::connect(dialog, &QDialog::accepted, dialog, [&opener, form, format] {
-        form->rememberPlace();
-        opener.openMade(QObject::tr("Creating the story…"), QObject::tr("The story could not be created"),
-                        [path = form->path(), options = form->options(), author = Editor::author(),
-                         format = format->currentData().toString()](ProgressSpan progress) {
-                            return createStoreWith(newStory(options.name.toStdString(), format.toStdString()), path,
-                                                   options, author, progress);
-                        });
-    });
-    openDialog(dialog);
+    askForNewStore(
+        window,
+        {"newStoryDialog", QObject::tr("New story"),
+         QObject::tr("To write with others, put the story in a folder that you share."), QObject::tr("Create")},
+        form, [&opener, form, format] {
+            opener.openMade(QObject::tr("Creating the story…"), QObject::tr("The story could not be created"),
+                            [path = form->path(), options = form->options(), author = Editor::author(),
+                             format = format->currentData().toString()](ProgressSpan progress) {
+                                return createStoreWith(newStory(options.name.toStdString(), format.toStdString()), path,
+                                                       options, author, progress);
+                            });
+        });
 }
 
 void addMarkingActions(ActionRegistry& actions, Document& document)
@@ -99,13 +95,20 @@ void addWritingTools(QMainWindow& window, ActionRegistry& actions, DockSet& dock
     QDockWidget* dock = docks.add(
         {"passage", QObject::tr("&Passage"), "passage", {"F4"}, passage, Qt::RightDockWidgetArea, true, isStory});
     docks.add({"checks", QObject::tr("Chec&ks"), "check", {"F7"}, checks, Qt::BottomDockWidgetArea, true, isStory});
-    docks.add(
-        {"cast", QObject::tr("Cast"), "person", {}, new CastPanel(document), Qt::LeftDockWidgetArea, true, isStory});
+    docks.add({"cast",
+               QObject::tr("Cast"),
+               "person",
+               {"F8"},
+               new CastPanel(document),
+               Qt::LeftDockWidgetArea,
+               true,
+               isStory});
     docks.add({"replace", QObject::tr("Replace"), "replace", {}, replace, Qt::BottomDockWidgetArea, false, isStory});
-    actions.add(
-        {.id = "file.newStory", .text = QObject::tr("New S&tory…"), .menu = "file/10", .icon = "passage", .run = [&] {
-             askForNewStory(window, opener);
-         }});
+    actions.add({.id = "file.newStory",
+                 .text = QObject::tr("New S&tory…"),
+                 .menu = "file/05 story/90",
+                 .icon = "passage",
+                 .run = [&] { askForNewStory(window, opener); }});
     const auto addOpener = [&](const char* id, const QString& text, const char* iconName,
                                const QList<QKeySequence>& keys, const char* panel) {
         actions.add({.id = id,

@@ -2,7 +2,8 @@
 
 #include "model/monitor/team_watch.h"
 #include "ui/dock_set.h"
-#include "ui/store_opener.h"
+#include "ui/stores/store_opener.h"
+#include "ui/widgets/banner_stack.h"
 
 namespace skein {
 

@@ -27,7 +27,7 @@ RivalActions::RivalActions(QWidget& window, ActionRegistry& actions, DockSet& do
     actions.add({.id = "store.merge",
                  .text = tr("&Merge the Store’s Versions"),
                  .menu = "store/35",
-                 .enabled = [this] { return rivalNoticeOf(m_document) != nullptr; },
+                 .suitsStore = [this] { return rivalNoticeOf(m_document) != nullptr; },
                  .run = [this] { merge(); }});
     connect(&document, &Document::storeChanged, this, [this] { m_job.cancel(); });
     connect(&document, &Document::noticesChanged, this, &RivalActions::showBanner);

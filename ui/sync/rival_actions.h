@@ -1,7 +1,8 @@
 #pragma once
 
 #include "ui/dock_set.h"
-#include "ui/store_opener.h"
+#include "ui/stores/store_opener.h"
+#include "ui/widgets/banner_stack.h"
 
 namespace skein {
 

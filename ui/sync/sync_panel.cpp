@@ -113,6 +113,7 @@ SyncPanel::SyncPanel(Document& document) : m_document(document), m_client(new QC
 
     auto* controls = new QFormLayout;
     controls->setContentsMargins(10, 6, 10, 6);
+    controls->setSpacing(6);
     controls->addRow(tr("Synced by"), m_client);
     for (QPushButton* button : {m_download, m_keep, m_putBack})
         controls->addRow(button);

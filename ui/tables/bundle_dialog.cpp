@@ -5,7 +5,7 @@
 #include "model/table/table_column.h"
 #include "model/views/view_style.h"
 #include "storage/wording.h"
-#include "ui/tables/text_table.h"
+#include "ui/widgets/text_table.h"
 
 namespace skein {
 

@@ -1,8 +1,8 @@
 #include "ui/tables/element_table_view.h"
 
 #include "ui/editing/field_delegate.h"
-#include "ui/tables/table_look.h"
 #include "ui/timing.h"
+#include "ui/widgets/table_look.h"
 
 #include <QHeaderView>
 #include <QPainter>

@@ -2,8 +2,8 @@
 
 #include "model/document.h"
 #include "model/table/totals.h"
-#include "ui/tables/text_table.h"
 #include "ui/widgets/dock_panel.h"
+#include "ui/widgets/text_table.h"
 
 class QCheckBox;
 class QComboBox;

@@ -70,11 +70,7 @@ FacetCard::FacetCard(const Facet& facet)
     });
     // The box only shows the state, so that a click anywhere on the row does the same.
     connect(m_list, &QTreeWidget::clicked, this, [this](const QModelIndex& index) { toggle(index.row()); });
-    auto* tick = new QAction(m_list);
-    tick->setShortcuts({Qt::Key_Space, Qt::Key_Return});
-    tick->setShortcutContext(Qt::WidgetShortcut);
-    m_list->addAction(tick);
-    connect(tick, &QAction::triggered, this, [this] { toggle(m_list->currentIndex().row()); });
+    addKeys(*m_list, {Qt::Key_Space, Qt::Key_Return}, [this] { toggle(m_list->currentIndex().row()); });
 }
 
 void FacetCard::toggle(int row)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/views/filtering.h"
+#include "ui/views/range_fields.h"
 #include "ui/views/range_slider.h"
 
 #include <QFrame>

@@ -14,7 +14,7 @@ class GroupCommands {
 public:
     GroupCommands(Document& document, CanvasView& canvas) : m_document(&document), m_canvas(&canvas) {}
 
-    bool isStory() const { return m_canvas->frame() && m_canvas->frame()->scene->isStory; }
+    bool isStory() const { return m_canvas->frame() && m_canvas->frame()->scene->isStory(); }
     std::span<const SceneGroup> groups() const
     {
         return m_canvas->frame() ? std::span(m_canvas->frame()->scene->groups) : std::span<const SceneGroup>();

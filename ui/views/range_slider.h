@@ -4,8 +4,6 @@
 
 #include <QWidget>
 
-class QLineEdit;
-
 namespace skein {
 
 /// A histogram with a range on it that can be dragged by its ends or as a whole.
@@ -52,26 +50,6 @@ private:
     Grip m_grip = Grip::None;
     int m_anchor = 0;
     bool m_hasMoved = false;
-};
-
-/// The two ends of a range as text, for typing.
-class RangeFields : public QWidget {
-    Q_OBJECT
-
-public:
-    RangeFields();
-
-    void present(const Axis& axis, const TimeSpan& range);
-
-signals:
-    void rangeChosen(const skein::TimeSpan& range, bool continues);
-
-private:
-    void read(bool isEnd);
-
-    Axis m_axis;
-    TimeSpan m_range;
-    std::array<QLineEdit*, 2> m_fields;
 };
 
 } // namespace skein

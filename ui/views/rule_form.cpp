@@ -3,7 +3,7 @@
 #include "model/display/display_text.h"
 #include "storage/exchange/provenance.h"
 #include "storage/wording.h"
-#include "ui/canvas/node_icons.h"
+#include "ui/drawing/node_icons.h"
 #include "ui/icons.h"
 
 namespace skein {

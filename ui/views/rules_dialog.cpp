@@ -2,7 +2,7 @@
 
 #include "model/views/named_views.h"
 #include "storage/wording.h"
-#include "ui/canvas/node_icons.h"
+#include "ui/drawing/node_icons.h"
 #include "ui/views/rule_form.h"
 
 namespace skein {

@@ -32,6 +32,7 @@ TimeBar::TimeBar(Document& document)
     }
     QLabel* title = plainLabel(tr("When it happened"), "strong");
     auto* top = new QHBoxLayout;
+    top->setSpacing(6);
     for (QWidget* widget : std::initializer_list<QWidget*>{title, m_key, m_until, m_fields})
         top->addWidget(widget);
     top->addStretch();
@@ -40,6 +41,7 @@ TimeBar::TimeBar(Document& document)
                               [this] { emit historyAsked(); }));
     top->addWidget(iconButton("closeTime", "close", tr("Close the time slider"), [this] { toggle(); }));
     auto* bottom = new QHBoxLayout;
+    bottom->setSpacing(6);
     bottom->addWidget(m_play);
     bottom->addWidget(m_slider, 1);
     bottom->addWidget(m_advice, 1);
@@ -129,7 +131,7 @@ void TimeBar::present()
             return;
         choice.clear();
         if (isEnd)
-            choice.addItem(tr("alone"), 0U);
+            choice.addItem(tr("no end date"), 0U);
         for (const Name key : m_keys) {
             if (!isEnd || (!key.isEmpty() && key != time->fields.key))
                 choice.addItem(key.isEmpty() ? tr("Start and end, or date")

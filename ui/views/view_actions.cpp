@@ -166,7 +166,8 @@ void addViewActions(QWidget& window, ActionRegistry& actions, DockSet& docks, Do
                {"Ctrl+Shift+L"},
                new FilterPanel(document),
                Qt::RightDockWidgetArea});
-    docks.add({"notes", QObject::tr("No&tes"), "note", {}, new NotesPanel(document), Qt::RightDockWidgetArea});
+    docks.add(
+        {"notes", QObject::tr("No&tes"), "note", {"Ctrl+Shift+M"}, new NotesPanel(document), Qt::RightDockWidgetArea});
     QObject::connect(&timeBar, &TimeBar::historyAsked, &docks, [&docks] { docks.reveal("history"); });
 }
 

@@ -33,7 +33,8 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
         {"file.importStory", tr("Import a story"), tr("From Twine, Twee or Yarn Spinner")},
         {"file.new", tr("Start a new graph"), tr("An empty folder of your own")},
         {"file.newStory", tr("Start a new story"), tr("Passages and links, for Twine or Yarn Spinner")},
-        {"file.sample", tr("Explore the sample"), tr("An invented case about a harbour contract")}};
+        {"file.sample", tr("Explore the sample"), tr("An invented case about a harbour contract")},
+        {"help.manual", tr("Read the manual"), tr("Getting started, and two short guides")}};
     for (const auto& [id, title, detail] : ways)
         starts->add(actions[id]->icon(), title, detail)->setData(Qt::UserRole, QVariant::fromValue(actions[id]));
     setFocusProxy(starts);
@@ -49,7 +50,7 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
     columns->setColumnStretch(1, 1);
 
     auto* page = new QWidget;
-    page->setMaximumSize(820, 490);
+    page->setMaximumSize(820, 530);
     auto* inner = new QVBoxLayout(page);
     inner->addLayout(heading);
     inner->addSpacing(28);
@@ -61,14 +62,10 @@ WelcomePage::WelcomePage(const ActionRegistry& actions, QWidget* parent)
     // One click or Enter, whichever the platform takes for activation, and never both.
     const auto onChoice = [this](TwoLineList* list, const std::function<void(const QVariant&)>& run) {
         connect(list, &QListWidget::itemClicked, this, [run](QListWidgetItem* item) { run(item->data(Qt::UserRole)); });
-        auto* enter = new QAction(list);
-        enter->setShortcuts({Qt::Key_Return, Qt::Key_Enter});
-        enter->setShortcutContext(Qt::WidgetShortcut);
-        connect(enter, &QAction::triggered, this, [list, run] {
+        addKeys(*list, {Qt::Key_Return, Qt::Key_Enter}, [list, run] {
             if (list->currentItem())
                 run(list->currentItem()->data(Qt::UserRole));
         });
-        list->addAction(enter);
     };
     onChoice(starts, [](const QVariant& action) { action.value<QAction*>()->trigger(); });
     onChoice(m_recent, [this](const QVariant& path) { emit openRequested(path.toString()); });

@@ -1,5 +1,6 @@
 #include "ui/widgets/form_dialog.h"
 
+#include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QLineEdit>
 
@@ -46,6 +47,22 @@ FormDialog* askForText(QWidget* parent, const TextQuestion& question, const std:
     field->setFocus();
     openDialog(dialog);
     return dialog;
+}
+
+void askOnceAndForAll(QWidget& window, const QString& title, const QStringList& paragraphs, const QString& verb,
+                      const std::function<void()>& act, QWidget* listing)
+{
+    auto* dialog = new FormDialog(&window, "finalDialog", title, verb);
+    for (const QString& paragraph : paragraphs)
+        dialog->body().addWidget(wrappedLabel(paragraph));
+    if (listing)
+        dialog->body().addWidget(listing, 1);
+    auto* understood = new QCheckBox(QObject::tr("I understand that this cannot be undone"));
+    dialog->body().addWidget(understood);
+    dialog->setAcceptable(false);
+    QObject::connect(understood, &QCheckBox::toggled, dialog, &FormDialog::setAcceptable);
+    QObject::connect(dialog, &QDialog::accepted, dialog, act);
+    openDialog(dialog);
 }
 
 } // namespace skein

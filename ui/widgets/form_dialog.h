@@ -39,4 +39,8 @@ struct TextQuestion {
 FormDialog* askForText(QWidget* parent, const TextQuestion& question,
                        const std::function<void(const QString&)>& answer);
 
+/// A dialog whose button works only once the user has ticked that there is no way back.
+void askOnceAndForAll(QWidget& window, const QString& title, const QStringList& paragraphs, const QString& verb,
+                      const std::function<void()>& act, QWidget* listing = nullptr);
+
 } // namespace skein

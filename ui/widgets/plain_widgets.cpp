@@ -3,12 +3,40 @@
 #include "storage/wording.h"
 #include "ui/icons.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QPlainTextEdit>
+#include <QProgressBar>
 
 namespace skein {
 namespace {
+
+/// Qt sizes a dialog for another width than it gets, and within two thirds of the screen, which pads or cuts its text.
+class HeightKeeper : public QObject {
+public:
+    explicit HeightKeeper(QDialog& dialog) : QObject(&dialog), m_dialog(dialog)
+    {
+        dialog.ensurePolished();
+        dialog.layout()->activate();
+        if (const int width = std::max(dialog.minimumWidth(), dialog.sizeHint().width());
+            !dialog.testAttribute(Qt::WA_Resized))
+            dialog.resize(width, dialog.heightForWidth(width));
+        dialog.installEventFilter(this);
+    }
+
+protected:
+    bool eventFilter(QObject*, QEvent* event) override
+    {
+        if (event->type() == QEvent::LayoutRequest)
+            m_dialog.resize(
+                m_dialog.size().expandedTo({0, m_dialog.layout()->totalMinimumHeightForWidth(m_dialog.width())}));
+        return false;
+    }
+
+private:
+    QDialog& m_dialog;
+};
 
 QDialogButtonBox* fillMessageDialog(QDialog& dialog, const QString& title, const QString& text,
                                     const QStringList& lines)
@@ -98,6 +126,26 @@ QToolButton* iconButton(const char* name, const QString& iconName, const QString
     return button;
 }
 
+QProgressBar* progressBar(int width)
+{
+    auto* bar = new QProgressBar;
+    bar->setAccessibleName(QObject::tr("Progress"));
+    bar->setTextVisible(false);
+    bar->setFixedHeight(6);
+    if (width > 0)
+        bar->setFixedWidth(width);
+    return bar;
+}
+
+void addKeys(QWidget& widget, const QList<QKeySequence>& keys, const std::function<void()>& run)
+{
+    auto* action = new QAction(&widget);
+    action->setShortcuts(keys);
+    action->setShortcutContext(Qt::WidgetShortcut);
+    QObject::connect(action, &QAction::triggered, &widget, run);
+    widget.addAction(action);
+}
+
 QTreeWidget* listWidget(const char* name, const QString& accessibleName, const QStringList& columns)
 {
     auto* list = new QTreeWidget;
@@ -120,6 +168,8 @@ void setUpList(QTreeWidget& list, const char* name, const QString& accessibleNam
 void openDialog(QDialog* dialog)
 {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
+    if (dialog->layout() && dialog->hasHeightForWidth())
+        new HeightKeeper(*dialog);
     dialog->open();
 }
 

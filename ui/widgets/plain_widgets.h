@@ -6,9 +6,12 @@
 #include <QToolButton>
 #include <QTreeWidget>
 
+#include <QKeySequence>
 #include <functional>
 
 /// Widgets set up so that users' text is never read as markup. Roles are styled in resources/theme.qss.
+class QProgressBar;
+
 namespace skein {
 
 QLabel* plainLabel(const QString& text = {}, const char* role = nullptr);
@@ -17,6 +20,10 @@ QString plainToolTip(const QString& text);
 QPushButton* pushButton(const char* name, const QString& text, const std::function<void()>& run);
 QToolButton* iconButton(const char* name, const QString& iconName, const QString& text,
                         const std::function<void()>& run);
+/// A thin bar without figures. Width 0 lets it stretch.
+QProgressBar* progressBar(int width);
+/// Keys that act only while the widget has the focus.
+void addKeys(QWidget& widget, const QList<QKeySequence>& keys, const std::function<void()>& run);
 /// A flat list with these columns; the header is hidden if the first title is empty.
 QTreeWidget* listWidget(const char* name, const QString& accessibleName, const QStringList& columns);
 

@@ -12,11 +12,8 @@ TaskDialog::TaskDialog(QWidget& parent, const QString& title) : QDialog(parent.w
     setObjectName("taskDialog");
     setWindowTitle(QStringLiteral("Skein"));
     setMinimumWidth(380);
-    auto* bar = new QProgressBar;
-    bar->setAccessibleName(tr("Progress"));
-    bar->setTextVisible(false);
-    bar->setFixedHeight(6);
-    QPushButton* cancel = pushButton("cancel", tr("Cancel"), [this] { reject(); });
+    QProgressBar* bar = progressBar(0);
+    QPushButton* cancel = pushButton("cancel", QObject::tr("Cancel"), [this] { reject(); });
     cancel->setAutoDefault(false);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(20, 18, 20, 16);
