@@ -125,7 +125,7 @@ def test_a_damaged_file_is_refused_and_untouched(device, file, damage):
 
 
 def test_plain_refs_across_several_events_come_and_go_with_their_hub(skein, device, file):
-    spokes = [str(uuid.UUID(int=number + 1, version=4)) for number in range(20_000)]
+    spokes = [str(uuid.UUID(int=number + 1000, version=4)) for number in range(20_000)]
     edges = [{"kind": "edge", "id": one, "type": "KNOWS", "from": "hub", "to": one} for one in spokes]
     skein.apply(file, node("hub"), *map(node, spokes), *edges)
     assert len(Cli(file).text("tail").splitlines()) > 2

@@ -132,9 +132,9 @@ private:
     {
         const Version& edge = m_graph.version(element);
         const Look look = m_diagram.lookOf(element);
-        appendMember(out.text, "id", m_graph.id(element));
-        appendMember(out.text, "fromNode", m_graph.id({Kind::Node, edge.from}));
-        appendMember(out.text, "toNode", m_graph.id({Kind::Node, edge.to}));
+        json::appendId(out.text += R"("id":)", m_graph, element);
+        json::appendId(out.text += R"(,"fromNode":)", m_graph, {Kind::Node, edge.from});
+        json::appendId(out.text += R"(,"toNode":)", m_graph, {Kind::Node, edge.to});
         for (const std::string_view side : {"fromSide", "toSide"}) {
             if (const std::string_view text = look.isEmpty() ? "" : valueIn(look.hints, canvasHintKey(side)).text();
                 !text.empty())

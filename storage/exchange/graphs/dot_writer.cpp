@@ -58,10 +58,13 @@ private:
     /// Ids that differ only in control characters must stay apart.
     void writeId(GraphOutput& out, ElementRef node) const
     {
-        const std::string id = m_graph.id(node);
-        appendDotString(out.text, std::any_of(id.begin(), id.end(), [](uint8_t c) { return c < ' '; })
-                                      ? m_graph.uuid(node).toString()
-                                      : id);
+        const std::string_view key = m_graph.table(Kind::Node).key(node.index);
+        if (key.empty() || std::ranges::any_of(key, [](uint8_t c) { return c < ' '; })) {
+            m_graph.uuid(node).appendTo(out.text += '"');
+            out << "\"";
+        } else {
+            appendDotString(out.text, key);
+        }
     }
 
     void writeNode(ElementRef node)

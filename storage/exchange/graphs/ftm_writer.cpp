@@ -31,21 +31,32 @@ private:
         return edge.content().begin() == ContentView::end() && ftm::isReference(edge.type().text());
     }
 
-    void add(std::string_view property, std::string_view text)
+    /// Where the property's next value goes.
+    std::string& placeFor(std::string_view property)
     {
-        auto entry = std::find_if(m_properties.begin(), m_properties.end(),
-                                  [&](const auto& one) { return one.first == property; });
-        if (entry == m_properties.end())
-            entry = m_properties.insert(entry, {property, {}});
-        json::appendString(entry->second += entry->second.empty() ? "" : ",", text);
+        for (auto& [name, values] : std::span(m_properties).first(m_propertyCount)) {
+            if (name == property)
+                return values += ',';
+        }
+        if (m_propertyCount == m_properties.size())
+            m_properties.emplace_back();
+        auto& [name, values] = m_properties[m_propertyCount++];
+        name = property;
+        values.clear();
+        return values;
+    }
+
+    void add(std::string_view property, std::string_view text) { json::appendString(placeFor(property), text); }
+    void addReference(std::string_view property, Index node)
+    {
+        json::appendId(placeFor(property), m_graph, {Kind::Node, node});
     }
 
     /// `own` holds members for "skein", each after a comma.
     void writeEntity(ElementRef element, std::string_view schema, const std::string& own,
                      const ftm::EdgeSchema* link = nullptr)
     {
-        m_out << "{";
-        appendMember(m_out.text, "id", m_graph.id(element));
+        json::appendId((m_out << R"({"id":)").text, m_graph, element);
         appendMember(m_out.text, "schema", schema);
         for (const auto& [key, value] : m_graph.content(element)) {
             std::string_view name = key.text();
@@ -62,12 +73,14 @@ private:
             }
         }
         m_out << R"(,"properties":{)";
-        for (const auto& [property, values] : m_properties) {
+        for (const auto& [property, values] : std::span(m_properties).first(std::exchange(m_propertyCount, 0))) {
             json::appendString(m_out.text += m_out.text.ends_with('{') ? "" : ",", property);
             m_out << ":[" << values << "]";
         }
-        m_properties.clear();
-        m_out << (own.empty() ? "}}\n" : R"(},"skein":{)" + own.substr(1) + "}}\n");
+
+        if (!own.empty())
+            m_out << R"(},"skein":{)" << std::string_view(own).substr(1);
+        m_out << "}}\n";
     }
 
     void writeNode(const Version& node)
@@ -84,7 +97,7 @@ private:
             json::appendLabels(own += R"(,"labels":)", content);
         m_graph.forEachEdgeOf(node.element, [&](const Version& edge) {
             if (edge.from == node.element && isOnlyAReference(edge))
-                add(edge.type().text(), m_graph.id({Kind::Node, edge.to}));
+                addReference(edge.type().text(), edge.to);
         });
         writeEntity({Kind::Node, node.element}, schema, own);
     }
@@ -94,13 +107,15 @@ private:
         const auto [known, isNew] = m_schemata.try_emplace(edge.type().number());
         if (isNew)
             known->second = ftm::edgeSchemaNamed(edge.type().text());
-        const ftm::EdgeSchema& schema = *(known->second ? known->second : ftm::edgeSchemaNamed("UnknownLink"));
-        add(schema.source, m_graph.id({Kind::Node, edge.from}));
-        add(schema.target, m_graph.id({Kind::Node, edge.to}));
+        static const ftm::EdgeSchema* const unknown = ftm::edgeSchemaNamed("UnknownLink");
+        static const Name role("role");
+        const ftm::EdgeSchema& schema = *(known->second ? known->second : unknown);
+        addReference(schema.source, edge.from);
+        addReference(schema.target, edge.to);
         std::string own;
         if (edge.type().text() != schema.name)
             appendMember(own, "type", edge.type().text());
-        if (!known->second && !edge.content().find(Name("role")))
+        if (!known->second && !edge.content().find(role))
             add("role", edge.type().text());
         if (schema.isDirected == bool(edge.undirected))
             appendMember(own, "directed", Value::boolean(!edge.undirected));
@@ -110,6 +125,7 @@ private:
     GraphOutput& m_out;
     const Snapshot& m_graph;
     std::vector<std::pair<std::string_view, std::string>> m_properties; // each with its values in JSON
+    size_t m_propertyCount = 0;                                         // those beyond are kept for their buffers
     std::map<uint32_t, const ftm::EdgeSchema*> m_schemata;
     size_t m_unknownNodes = 0;
 };
