@@ -113,11 +113,14 @@ Status CrystalFiles::setSettings(const CheckpointSettings& settings)
 
 Result<std::vector<Notice>> CrystalFiles::read(const FileSource& source, const ElementSink& take, ProgressSpan progress)
 {
-    auto dialect = m_dialect && !source.isLenient() ? std::make_unique<Dialect>() : nullptr;
+    // A small dialect is noted in passing, which spares the first write from reading everything again.
+    constexpr size_t smallDialectBytes = 8 << 20;
+    auto dialect = std::make_unique<Dialect>();
+    dialect->room = source.isLenient() ? 0 : m_hasStudied ? SIZE_MAX : smallDialectBytes;
     SKEIN_LET(position, recover(files(), source, take, dialect.get(), progress));
     if (!source.isLenient()) {
         m_position = position;
-        m_dialect = std::move(dialect);
+        m_dialect = std::exchange(dialect->room, SIZE_MAX) > 0 ? std::move(dialect) : nullptr;
     }
     return position.notices;
 }
@@ -138,6 +141,7 @@ std::optional<ChangeSet> CrystalFiles::readAdditions(const Snapshot& graph, cons
 
 Status CrystalFiles::study(const FileMarks& marks, bool isLenient)
 {
+    m_hasStudied = true;
     if (m_dialect && m_position.marks == marks)
         return {};
     auto dialect = std::make_unique<Dialect>();

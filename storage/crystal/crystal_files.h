@@ -48,7 +48,8 @@ private:
 
     QString m_appData;
     LogPosition m_position;
-    std::unique_ptr<Dialect> m_dialect;     // only once we write, since it can be large
+    std::unique_ptr<Dialect> m_dialect; // a large one only once we write
+    bool m_hasStudied = false;
     std::optional<Micros> m_firstUnflushed; // of this process's own writes
 
     mutable std::mutex m_mutex;

@@ -76,6 +76,10 @@ void Entity::noteIn(Dialect& dialect) const
 
 void Dialect::note(Kind kind, const Uuid& id, const Quirks& found)
 {
+    constexpr size_t entryBytes = 64;
+    room -= found.isEmpty() ? 0 : std::min(room, entryBytes + found.unknownFields.size());
+    if (room == 0)
+        return;
     if (!found.isEmpty())
         quirks[kind][id] = {bytes.keep(found.unknownFields), found.typeAmongLabels, found.hasLabelsButNoType};
     else if (!quirks[kind].empty())

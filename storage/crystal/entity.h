@@ -28,6 +28,8 @@ struct Dialect {
     EndSpelling ends = EndSpelling::Source;
     PerKind<absl::flat_hash_map<Uuid, Quirks, UuidHash>> quirks = {};
     Arena bytes = {};
+    /// Roughly how many more bytes the quirks may take. At 0, some were left out.
+    size_t room = SIZE_MAX;
 
     /// Copies what `found` points to.
     void note(Kind kind, const Uuid& id, const Quirks& found);

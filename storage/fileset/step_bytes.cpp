@@ -1,6 +1,7 @@
 #include "storage/fileset/step_bytes.h"
 
 #include "storage/graph/arena.h"
+#include "storage/parallel.h"
 
 #include <absl/container/flat_hash_map.h>
 
@@ -64,7 +65,7 @@ std::vector<std::string> StepEncoder::take()
 
 void decodeStep(std::string_view bytes, const std::function<void(std::span<const Change>)>& take)
 {
-    constexpr size_t batchSize = 2048;
+    constexpr size_t batchSize = 8192;
     const char* in = bytes.data();
     absl::flat_hash_map<uint64_t, Name> names;
     for (uint64_t left = packing::takeNumber(in); left > 0; --left) {
@@ -72,14 +73,18 @@ void decodeStep(std::string_view bytes, const std::function<void(std::span<const
         names[number] = Name(packing::takeBytes(in));
     }
 
-    std::vector<Change> batch;
+    struct Batch {
+        std::vector<Change> changes;
+        Arena contents;
+    };
     std::vector<Name> labels;
     std::string content;
-    while (in != bytes.data() + bytes.size()) {
-        Arena contents;
-        for (batch.clear(); batch.size() < batchSize && in != bytes.data() + bytes.size();) {
+    const char* const end = bytes.data() + bytes.size();
+    const auto decode = [&](Batch& batch) {
+        batch.contents = {};
+        for (batch.changes.clear(); batch.changes.size() < batchSize && in != end;) {
             const auto flags = uint8_t(*in++);
-            Change& change = batch.emplace_back(Change{Kind(flags & ~deletedFlag), (flags & deletedFlag) != 0});
+            Change& change = batch.changes.emplace_back(Change{Kind(flags & ~deletedFlag), (flags & deletedFlag) != 0});
             change.id = takeUuid(in);
             change.key = packing::takeBytes(in);
             if (change.kind == Kind::Edge || change.kind == Kind::Vector) {
@@ -96,9 +101,16 @@ void decodeStep(std::string_view bytes, const std::function<void(std::span<const
                 packing::putKey(content, names[property.key.number()]);
                 content += property.value.packed();
             }
-            change.content = ContentView(contents.keep(content));
+            change.content = ContentView(batch.contents.keep(content));
         }
-        take(batch);
+    };
+    // Each batch is decoded while the one before it is taken.
+    Batch ready;
+    Batch next;
+    for (decode(ready); !ready.changes.empty(); std::swap(ready, next)) {
+        parallelTasks(
+            2, [&](size_t task, size_t) { task == 0 ? take(ready.changes) : decode(next); },
+            in == end ? 1 : workerCount());
     }
 }
 

@@ -169,6 +169,16 @@ def test_spellings_and_unknown_fields_outlast_edits_and_checkpoints(skein, write
     )
 
 
+def test_unknown_fields_too_large_to_hold_while_reading_outlast_a_checkpoint(skein, write):
+    vertices = [{"id": name, "type": "", "labels": [], "properties": {}, "scan": name * (3 << 20)} for name in "abcd"]
+    root = write(vertices=vertices)
+    skein.run("crystal", "settings", root, "--max-wal-bytes", 1)
+    (root / "graph.json").write_text(json.dumps({"vertices": vertices, "lsn": 1}))
+    skein.apply(root, node("e"))
+    snapshot = json.loads((root / "graph.json").read_text())
+    assert snapshot["lsn"] == 2 and snapshot["vertices"][:4] == vertices
+
+
 def test_a_dangling_edge_is_reported_kept_and_repaired(skein, write):
     root = write(vertices=[vertex("a")], edges=[edge("e", "a", "gone")])
     skein.run("crystal", "settings", root, "--max-wal-bytes", 1)
