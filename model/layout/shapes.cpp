@@ -98,33 +98,43 @@ std::vector<Point> inRings(const WeightedGraph& graph)
 /// Calls back with positions in `nodes`.
 class TargetsAmong {
 public:
-    TargetsAmong(const Snapshot& graph, std::span<const Index> nodes)
-        : m_graph(graph), m_nodes(nodes), m_positions(graph.indexLimit(Kind::Node), noIndex)
+    TargetsAmong(const Snapshot& graph, std::span<const Index> nodes) : m_starts(nodes.size() + 2)
     {
+        std::vector<Index> positions(graph.indexLimit(Kind::Node), noIndex);
         for (Index at = 0; at < nodes.size(); ++at)
-            m_positions[nodes[at]] = at;
+            positions[nodes[at]] = at;
+        std::vector<std::pair<Index, Index>> arrows;
+        graph.forEachLive(Kind::Edge, [&](const Version& edge) {
+            if (edge.from != edge.to && positions[edge.from] != noIndex && positions[edge.to] != noIndex)
+                arrows.emplace_back(positions[edge.from], positions[edge.to]);
+        });
+        for (const auto& arrow : arrows)
+            ++m_starts[arrow.first + 2];
+        std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
+        m_targets.resize(arrows.size());
+        for (const auto& [from, to] : arrows)
+            m_targets[m_starts[from + 1]++] = to;
+        m_starts.pop_back();
     }
+
     template <class Visit>
     void operator()(Index at, const Visit& visit) const
     {
-        m_graph.forEachEdgeOf(m_nodes[at], [&](const Version& edge) {
-            if (edge.from == m_nodes[at] && edge.to != edge.from && m_positions[edge.to] != noIndex)
-                visit(m_positions[edge.to]);
-        });
+        std::for_each(m_targets.begin() + m_starts[at], m_targets.begin() + m_starts[at + 1], visit);
     }
+
     /// Those that the fewest point to come first.
     std::vector<Index> likelyStarts() const
     {
-        std::vector<Index> incoming(m_nodes.size());
-        for (Index at = 0; at < m_nodes.size(); ++at)
-            (*this)(at, [&](Index target) { ++incoming[target]; });
-        return positionsBy(m_nodes.size(), [&](Index at) { return incoming[at]; });
+        std::vector<Index> incoming(m_starts.size() - 1);
+        for (const Index target : m_targets)
+            ++incoming[target];
+        return positionsBy(incoming.size(), [&](Index at) { return incoming[at]; });
     }
 
 private:
-    const Snapshot& m_graph;
-    std::span<const Index> m_nodes;
-    std::vector<Index> m_positions;
+    std::vector<Index> m_starts;
+    std::vector<Index> m_targets;
 };
 
 /// By the fewest clicks from the start. What that does not reach follows below, and passages without links last.
@@ -176,7 +186,10 @@ std::vector<Index> layersOf(const Snapshot& graph, std::span<const Index> nodes)
             } else if (!isEntered[at]) {
                 isEntered[at] = true;
                 steps.emplace_back(at, true);
-                forEachTarget(at, [&](Index target) { steps.emplace_back(target, false); });
+                forEachTarget(at, [&](Index target) {
+                    if (!isEntered[target])
+                        steps.emplace_back(target, false);
+                });
             }
         }
     }

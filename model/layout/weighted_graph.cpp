@@ -32,41 +32,49 @@ WeightedGraph WeightedGraph::among(const Snapshot& graph, std::span<const Index>
     std::vector<Index> rank(graph.indexLimit(Kind::Node), noIndex);
     for (Index position = 0; position < nodes.size(); ++position)
         rank[nodes[position]] = position;
+    // Gathered first, since the loops below wait on memory and get through more at once when they are short.
+    constexpr size_t sliceSize = 65536;
+    std::vector<std::vector<std::pair<Index, Index>>> slices(sliceCount(graph.indexLimit(Kind::Edge), sliceSize));
+    parallelSlices(graph.indexLimit(Kind::Edge), sliceSize, [&](size_t begin, size_t end) {
+        std::vector<std::pair<Index, Index>> ends;
+        graph.forEachLive(Kind::Edge, begin, end, [&](const Version& edge) {
+            if (edge.from != edge.to && rank[edge.from] != noIndex && rank[edge.to] != noIndex)
+                ends.emplace_back(rank[edge.from], rank[edge.to]);
+        });
+        slices[begin / sliceSize] = std::move(ends);
+    });
     const auto forEachArc = [&](const auto& visit) {
-        graph.forEachLive(Kind::Edge, [&](const Version& edge) {
-            const Index from = rank[edge.from];
-            const Index to = rank[edge.to];
-            if (from != to && from != noIndex && to != noIndex) {
+        for (const auto& slice : slices) {
+            for (const auto& [from, to] : slice) {
                 visit(from, to);
                 visit(to, from);
             }
-        });
+        }
     };
-    std::vector<size_t> starts(nodes.size() + 2);
+    std::vector<Index> starts(nodes.size() + 2);
     forEachArc([&](Index from, Index) { ++starts[from + 2]; });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<Index> unsorted(starts.back());
-    forEachArc([&](Index from, Index to) { unsorted[starts[from + 1]++] = to; });
-
-    // Transposing a symmetric graph sorts every row, which brings parallel edges together.
     WeightedGraph result;
-    result.neighbours.resize(unsorted.size());
-    std::vector<size_t> next = starts;
-    for (Index node = 0; node < nodes.size(); ++node) {
-        for (size_t arc = starts[node]; arc < starts[node + 1]; ++arc)
-            result.neighbours[next[unsorted[arc]]++] = node;
-    }
-    const auto rows = result.neighbours.begin();
-    size_t kept = 0;
-    for (Index node = 0; node < nodes.size(); ++node) {
-        for (size_t arc = starts[node]; arc < starts[node + 1]; ++arc) {
-            if (kept == result.starts.back() || rows[ptrdiff_t(kept - 1)] != rows[ptrdiff_t(arc)])
-                rows[ptrdiff_t(kept++)] = rows[ptrdiff_t(arc)];
+    result.neighbours.resize(starts.back());
+    Index* const rows = result.neighbours.data();
+    forEachArc([&](Index from, Index to) { rows[starts[from + 1]++] = to; });
+    slices.clear();
+
+    std::vector<Index> degrees(nodes.size());
+    parallelSlices(nodes.size(), 4096, [&](size_t begin, size_t end) {
+        for (size_t node = begin; node < end; ++node) {
+            Index* const row = rows + starts[node];
+            std::sort(row, rows + starts[node + 1]);
+            degrees[node] = Index(std::unique(row, rows + starts[node + 1]) - row);
         }
-        result.volume.push_back(float(kept - result.starts.back()));
-        result.starts.push_back(kept);
+    });
+    for (size_t node = 0; node < nodes.size(); ++node) {
+        if (result.starts.back() != starts[node])
+            std::copy_n(rows + starts[node], degrees[node], rows + result.starts.back());
+        result.starts.push_back(result.starts.back() + degrees[node]);
+        result.volume.push_back(float(degrees[node]));
     }
-    result.neighbours.resize(kept);
+    result.neighbours.resize(result.starts.back());
     result.mass.assign(nodes.size(), 1);
     return result;
 }

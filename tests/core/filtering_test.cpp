@@ -2,6 +2,7 @@
 #include "model/history/erasing.h"
 #include "model/layout/pins.h"
 #include "model/table/exact_sum.h"
+#include "model/table/totals.h"
 #include "model/views/exploring.h"
 #include "model/views/style_rules.h"
 #include "model/views/view_style.h"
@@ -168,6 +169,22 @@ private slots:
         };
         QCOMPARE(settingsIn("now"), 0U);
         QCOMPARE(settingsIn("shared"), 2U);
+    }
+
+    void totalsPutTheLargestSumFirst()
+    {
+        const SnapshotPtr graph = graphOf(
+            lines("{'kind':'node','id':'a'}\n{'kind':'node','id':'b'}\n" + edgeLine("1", "'for':'rent','sum':2") +
+                  edgeLine("2", "'for':'fees','sum':4") + edgeLine("3", "'sum':1") +
+                  edgeLine("4", "'for':'fees','sum':0.5") + edgeLine("5", "'for':'rent'")));
+        const Totals totals =
+            must(Totals::of(*graph, Kind::Edge, {TableColumn::Source::Property, Name("for")}, Name("sum")));
+        QStringList rows;
+        for (const Totals::Group& group : totals.groups)
+            rows << QString("%1 %2 %3").arg(group.title).arg(group.elements.size()).arg(group.sum.text());
+        QCOMPARE(rows.join(u'|'), "fees 2 4.5|rent 2 2| 1 1");
+        QCOMPARE(totals.sum.text(), "7.5");
+        QCOMPARE(totals.count, 5U);
     }
 
     void sumsAreExact_data()
