@@ -78,8 +78,8 @@ Status FactLoader::add(const FactScan& scan)
         if (!m_step.goesOn || asserted == scan.asserted.end())
             finishStep(tx);
     }
-    if (m_building.valid())
-        m_building.get();
+    startBuilding(std::launch::deferred);
+    std::exchange(m_building, {}).get();
     m_basis = scan.basis;
     m_lastEvent = scan.lastEvent;
     return {};
@@ -292,20 +292,28 @@ void FactLoader::finishStep(Id tx)
     origin.firstTime = m_step.importedAt.value_or(m_step.time);
     origin.transactionSize = changes.changes().size() + edges.size();
     m_lastStamp = {std::max(m_step.time, m_lastStamp.time), uint64_t(tx), origin.writer};
-    // A large step goes into the graph while the next one is worked out.
-    constexpr size_t worthAThread = 1000;
+    m_waitingChanges += origin.transactionSize + 1;
+    m_waiting.push_back({std::move(changes), std::move(edges), origin, m_lastStamp});
+    m_step = {};
+    if (constexpr size_t worthAThread = 30'000; m_waitingChanges >= worthAThread)
+        startBuilding(std::launch::async);
+}
+
+/// The waiting steps go into the graph, while the next ones are worked out.
+void FactLoader::startBuilding(std::launch policy)
+{
     if (m_building.valid())
         m_building.get();
-    m_building =
-        std::async(origin.transactionSize < worthAThread ? std::launch::deferred : std::launch::async,
-                   [this, changes = std::move(changes), edges = std::move(edges), origin, stamp = m_lastStamp] {
-                       for (const auto* list : {&changes.changes(), &edges}) {
-                           m_builder.addEach(*list, [&](const Change& change) {
-                               m_builder.addInLine({change, stamp.time, stamp.counter, origin, {}});
-                           });
-                       }
-                   });
-    m_step = {};
+    m_waitingChanges = 0;
+    m_building = std::async(policy, [this, steps = std::exchange(m_waiting, {})] {
+        for (const FinishedStep& step : steps) {
+            for (const auto* list : {&step.changes.changes(), &step.edges}) {
+                m_builder.addEach(*list, [&](const Change& change) {
+                    m_builder.addInLine({change, step.stamp.time, step.stamp.counter, step.origin, {}});
+                });
+            }
+        }
+    });
 }
 
 } // namespace skein::fgraph

@@ -63,6 +63,13 @@ private:
         absl::flat_hash_map<Uuid, Uuid, UuidHash> edgeIds;
     };
 
+    struct FinishedStep {
+        ChangeSet changes;
+        std::vector<Change> edges;
+        Origin origin;
+        Stamp stamp;
+    };
+
     Entity& entity(Id id);
     const Attribute& attribute(int32_t id);
     void touch(Id id, bool changes);
@@ -73,6 +80,7 @@ private:
     void addVector(const Entity& owner, int32_t attributeId, ChangeSet& changes);
     std::vector<Change> edgesOfRefs(const ChangeSet& others);
     void finishStep(Id tx);
+    void startBuilding(std::launch policy);
 
     GraphBuilder m_builder;
     std::vector<Entity> m_entities;
@@ -82,6 +90,8 @@ private:
     Id m_basis = 0;
     Uuid m_lastEvent;
     Stamp m_lastStamp;
+    std::vector<FinishedStep> m_waiting;
+    size_t m_waitingChanges = 0; // and one for each step
     std::future<void> m_building;
 };
 

@@ -46,6 +46,13 @@ FactScan FactScan::of(const View& view, Id since)
     scan.lastEvent = view.ids().get(scan.basis).gid;
     if (scan.basis == since)
         return scan;
+    if (since == 0) {
+        // A damaged file may claim any number, but not more than its pages can hold.
+        scan.asserted.reserve(size_t(std::max<int64_t>(
+            view.sql().number("SELECT min((SELECT max(id) FROM fgraph_facts),page_count*page_size/64) FROM "
+                              "pragma_page_count,pragma_page_size"),
+            0)));
+    }
     view.ids().scan(since, [&](const Identity& identity) { scan.identities.push_back(identity); });
     view.scanFacts(since, [&](const Fact& fact) { addStep(scan, fact, since); });
     const bool mayHaveVanished =
