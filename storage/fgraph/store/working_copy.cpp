@@ -299,7 +299,8 @@ Status WorkingCopy::publish()
     if (isSound.valid())
         isSound.wait();
     removeDatabase(m_files, staged);
-    SKEIN_TRY(mark);
+    if (!mark)
+        return mark.error();
     SKEIN_LET(session, open());
     // If someone has written since, the next look settles that by events.
     if (!mark->empty())
