@@ -10,9 +10,9 @@ namespace skein {
 
 QString displayMark(Mark mark)
 {
-    return QObject::tr(
-        std::array{QT_TR_NOOP("Unchanged"), QT_TR_NOOP("Added"), QT_TR_NOOP("Removed"), QT_TR_NOOP("Changed")}.at(
-            size_t(mark)));
+    return QObject::tr(std::array{QT_TRANSLATE_NOOP("QObject", "Unchanged"), QT_TRANSLATE_NOOP("QObject", "Added"),
+                                  QT_TRANSLATE_NOOP("QObject", "Removed"), QT_TRANSLATE_NOOP("QObject", "Changed")}
+                           .at(size_t(mark)));
 }
 
 size_t Tally::of(Mark mark) const

@@ -17,8 +17,9 @@ SyncState syncStateOf(const std::vector<Notice>& notices, bool isReachable)
 
 QString displaySyncState(SyncState state)
 {
-    return QObject::tr(std::array{QT_TR_NOOP("Up to date"), QT_TR_NOOP("Arriving"), QT_TR_NOOP("Incomplete"),
-                                  QT_TR_NOOP("Unreachable")}
+    return QObject::tr(std::array{QT_TRANSLATE_NOOP("QObject", "Up to date"), QT_TRANSLATE_NOOP("QObject", "Arriving"),
+                                  QT_TRANSLATE_NOOP("QObject", "Incomplete"),
+                                  QT_TRANSLATE_NOOP("QObject", "Unreachable")}
                            .at(size_t(state)));
 }
 

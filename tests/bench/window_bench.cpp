@@ -119,7 +119,7 @@ void selectNodes(MainWindow& window, const CanvasView& canvas)
 void findPaths(const Snapshot& graph)
 {
     for (uint64_t pair = 1; pair <= 30; ++pair) {
-        pause(0);
+        pause(5);
         QElapsedTimer timer;
         timer.start();
         const Index count = graph.indexLimit(Kind::Node);

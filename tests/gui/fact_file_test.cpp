@@ -128,7 +128,7 @@ private slots:
         openSample(bench);
         select(bench, "ship:petrel");
         bench.trigger("store.erase");
-        QVERIFY(bench.dialogText("finalDialog").contains("the name in the file (“ship:petrel”)"));
+        QVERIFY(bench.dialogText("finalDialog").contains("The name in the file (“ship:petrel”) survives"));
         QVERIFY(bench.rows("excisedFacts").join(u' ').contains("transponder"));
         bench.press("I understand that this cannot be undone");
         pressAndReopen(bench, "Excise");

@@ -79,6 +79,7 @@ void Workbench::trigger(const QString& action)
 
 void Workbench::settle()
 {
+    QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     waitUntil([&] { return document().edits().isEmpty() && (graph().count(Kind::Node) == 0 || canvas().isSettled()); },
               "the picture");
 }

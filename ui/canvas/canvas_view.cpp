@@ -78,7 +78,7 @@ CanvasView::CanvasView(Document& document, QWidget* parent)
                          (m_followsGraph && (!frame() || frame()->scene->byImportance.empty()));
         updateEmptyState();
         // Now, before the other views set every core to work.
-        if (m_document.isEditable())
+        if (m_document.isEditable() && frame())
             repaint();
     });
     connect(&document, &Document::showingChanged, this, [this] {

@@ -10,6 +10,9 @@ namespace {
 constexpr double mostPixels = 1.7e6;
 constexpr double inkBudget = 7e6; // pixels of line for one picture
 
+constexpr float mostStrokes = 4e5F; // on the screen, where more would only fall on one another
+constexpr size_t bandRows = 32;     // what fits the processor's cache, for one thread to draw
+
 float stepsOf(Point from, Point to)
 {
     return std::max(std::abs(to.x - from.x), std::abs(to.y - from.y)) + 4;
@@ -47,8 +50,7 @@ float amountAt(size_t level)
 
 } // namespace
 
-std::vector<std::vector<DensityLayer::Stroke>>
-DensityLayer::collect(const Projection& projection, std::span<const SceneEdge> edges, bool passingOnly) const
+void DensityLayer::collect(const Projection& projection, std::span<const SceneEdge> edges, bool passingOnly)
 {
     const auto isInView = [&](const SceneEdge& edge, Point& start, Point& stop) {
         const ScreenNode& from = projection.nodes[edge.from];
@@ -65,19 +67,28 @@ DensityLayer::collect(const Projection& projection, std::span<const SceneEdge> e
             sampledSteps.push_back(stepsOf(from, to));
     }
     const float longest = longestAlwaysDrawn(sampledSteps, double(stride));
+    const float crowding =
+        projection.view.isForExport ? 1 : std::max(float(sampledSteps.size() * stride) / mostStrokes, 1.0F);
 
     constexpr size_t sliceSize = 32768;
-    std::vector<std::vector<Stroke>> slices(sliceCount(edges.size(), sliceSize));
+    m_slices.resize(sliceCount(edges.size(), sliceSize));
     parallelSlices(edges.size(), sliceSize, [&](size_t begin, size_t end) {
-        std::vector<Stroke> strokes;
-        strokes.reserve(end - begin);
+        Bands& bands = m_slices[begin / sliceSize];
+        bands.resize(sliceCount(size_t(m_size.height()), bandRows));
+        for (std::vector<Stroke>& band : bands) {
+            // Or each band would keep the room for the most that any pan has brought it.
+            if (band.capacity() > 4 * band.size())
+                band.shrink_to_fit();
+            band.clear();
+        }
         for (const SceneEdge& edge : edges.subspan(begin, end - begin)) {
+            const float lot = float(uint32_t(scramble(edge.from, edge.to) >> 40)) * 0x1p-24F;
             Point start;
             Point stop;
-            if (!isInView(edge, start, stop))
+            if (lot * crowding >= 1 || !isInView(edge, start, stop))
                 continue;
-            const float excess = std::max(stepsOf(start, stop) / longest, 1.0F);
-            if (excess > 1 && float(scramble(edge.from, edge.to) >> 40) * excess >= 0x1p24F)
+            const float excess = std::max(stepsOf(start, stop) / longest, crowding);
+            if (lot * excess >= 1)
                 continue;
             const ScreenNode& from = projection.nodes[edge.from];
             const ScreenNode& to = projection.nodes[edge.to];
@@ -86,12 +97,13 @@ DensityLayer::collect(const Projection& projection, std::span<const SceneEdge> e
             const float thinning = 1 + stepsOf(from.at * m_ratio, to.at * m_ratio) / (60 * m_ratio);
             const float amount =
                 excess * std::max((stop - start).length(), 0.5F) / (thinning * float(line.end - line.first));
-            strokes.push_back({line, projection.emphasisOf(edge) == Emphasis::Dimmed ? amount * 0.08F : amount,
-                               edge.version & 1 ? from.colour : to.colour});
+            const Stroke stroke{line, projection.emphasisOf(edge) == Emphasis::Dimmed ? amount * 0.08F : amount,
+                                (edge.version & 1 ? from : to).colour};
+            const auto [top, bottom] = line.rows();
+            for (size_t band = size_t(top) / bandRows; band <= size_t(bottom) / bandRows; ++band)
+                bands[band].push_back(stroke);
         }
-        slices[begin / sliceSize] = std::move(strokes);
     });
-    return slices;
 }
 
 QImage DensityLayer::toneMapped(const QColor& background, float strength) const
@@ -147,28 +159,16 @@ QImage DensityLayer::paint(const Projection& projection, std::span<const SceneEd
         hues[hue].channels = {float(colour.red()), float(colour.green()), float(colour.blue()), 1};
     }
 
-    // Bands of rows that fit the processor's cache, each drawn by one thread.
-    constexpr size_t bandRows = 32;
-    const auto slices = collect(projection, edges, passingOnly);
-    using Bands = std::vector<std::vector<const Stroke*>>;
-    std::vector<Bands> bandsOfSlices(slices.size(), Bands(sliceCount(size_t(m_size.height()), bandRows)));
-    parallelTasks(slices.size(), [&](size_t slice, size_t) {
-        for (const Stroke& stroke : slices[slice]) {
-            const auto [top, bottom] = stroke.line.rows();
-            for (size_t band = size_t(top) / bandRows; band <= size_t(bottom) / bandRows; ++band)
-                bandsOfSlices[slice][band].push_back(&stroke);
-        }
-    });
+    collect(projection, edges, passingOnly);
     parallelSlices(size_t(m_size.height()), bandRows, [&](size_t firstRow, size_t endRow) {
         std::fill_n(&m_ink[firstRow * size_t(m_size.width())], (endRow - firstRow) * size_t(m_size.width()), Ink{});
-        for (const Bands& bands : bandsOfSlices) {
-            for (const Stroke* stroke : bands[firstRow / bandRows]) {
-                const Ink hue = Ink{}.plus(hues[stroke->colour], stroke->amount);
-                PixelLine(stroke->line)
-                    .walk(m_size.width(), int(firstRow), int(endRow),
-                          [hue, ink = m_ink.data()](ptrdiff_t pixel, float share) {
-                              ink[pixel] = ink[pixel].plus(hue, share);
-                          });
+        for (const Bands& bands : m_slices) {
+            for (const Stroke stroke : bands[firstRow / bandRows]) {
+                const Ink hue = Ink{}.plus(hues[stroke.colour], stroke.amount);
+                stroke.line.walk(m_size.width(), int(firstRow), int(endRow),
+                                 [hue, ink = m_ink.data()](ptrdiff_t pixel, float share) {
+                                     ink[pixel] = ink[pixel].plus(hue, share);
+                                 });
             }
         }
     });

@@ -7,8 +7,8 @@
 namespace skein {
 
 /// Draws too many edges to tell apart as ink that builds up, then maps it so that the densest place is
-/// still a colour rather than black. The work is bounded: past a budget, long edges are sampled.
-/// One thread at a time; it keeps its buffer between pictures.
+/// still a colour rather than black. The work is bounded: past a budget edges are sampled, the long ones most.
+/// One thread at a time; it keeps its buffers between pictures.
 class DensityLayer {
 public:
     /// `strength` is how dark the densest place gets, up to 1. The image may be coarser than the view.
@@ -32,11 +32,12 @@ private:
         uint8_t colour;
     };
 
-    std::vector<std::vector<Stroke>> collect(const Projection& projection, std::span<const SceneEdge> edges,
-                                             bool passingOnly) const;
+    using Bands = std::vector<std::vector<Stroke>>;
 
+    void collect(const Projection& projection, std::span<const SceneEdge> edges, bool passingOnly);
     QImage toneMapped(const QColor& background, float strength) const;
 
+    std::vector<Bands> m_slices; // of the edges, each with its strokes in every band that they touch
     std::vector<Ink> m_ink;
     QSize m_size;
     float m_ratio = 1;

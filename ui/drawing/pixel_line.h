@@ -72,7 +72,8 @@ inline bool fitToImage(Point& from, Point& to, QSize size, float pixelRatio)
 {
     from = from * pixelRatio - Point{0.5F, 0.5F};
     to = to * pixelRatio - Point{0.5F, 0.5F};
-    return clipToSize(from, to, {float(size.width()) - 1.01F, float(size.height()) - 1.01F});
+    const Box box{{0, 0}, {float(size.width()) - 1.01F, float(size.height()) - 1.01F}};
+    return (box.contains(from) && box.contains(to)) || clipToSize(from, to, box.high);
 }
 
 } // namespace skein

@@ -7,7 +7,7 @@ namespace skein {
 namespace {
 
 /// `cover` goes up to 256.
-void blendPixel(QRgb& pixel, QRgb colour, uint32_t cover)
+inline void blendPixel(QRgb& pixel, QRgb colour, uint32_t cover)
 {
     const auto blend = [&](uint32_t mask) {
         return (((pixel & mask) * (256 - cover) + (colour & mask) * cover) >> 8) & mask;

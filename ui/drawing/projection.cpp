@@ -113,9 +113,7 @@ QColor Projection::colourOf(const ScreenNode& node) const
 
 bool clipToSize(Point& from, Point& to, Point size)
 {
-    const Box box{{0, 0}, size};
-    if (box.contains(from) && box.contains(to))
-        return true;
+
     // In doubles, since a close zoom puts the ends millions of pixels away.
     double enter = 0;
     double leave = 1;

@@ -212,8 +212,11 @@ void StoreOpener::start(const QString& activity, const QString& failureTitle,
             whenEditsAreSafe([this, opened = *opened] {
                 if (opened.store != m_document.store())
                     m_document.setStore(opened.store);
-                RecentStore::remember({m_document.info().name, m_document.info().path});
-                Job::detach([] { trimAppData(Device::current()); });
+                // Saving the settings waits for the disk.
+                Job::detach([recent = RecentStore{m_document.info().name, m_document.info().path}] {
+                    RecentStore::remember(recent);
+                    trimAppData(Device::current());
+                });
                 if (opened.next)
                     opened.next();
                 else
