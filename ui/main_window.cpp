@@ -217,10 +217,14 @@ void MainWindow::addHistoryAndHealthPanels()
     history->addTab(new TimelinePage(m_document), tr("Changes"));
     history->addTab(new VersionsPage(m_document), tr("Versions"));
     history->addTab(deleted, tr("Deleted"));
-    QDockWidget* dock =
-        m_docks.add({"history", tr("&History"), "history", {"Ctrl+5"}, history, Qt::LeftDockWidgetArea});
     // Its pages list anew after every edit while they are visible, as they would be even behind another tab.
-    connect(dock, &QDockWidget::visibilityChanged, history, &QWidget::setVisible);
+    auto* holder = new DockPanel;
+    (new QVBoxLayout(holder))->addWidget(history);
+    holder->layout()->setContentsMargins({});
+    holder->setFocusProxy(history);
+    history->hide();
+    connect(holder, &DockPanel::inViewChanged, history, [holder, history] { history->setVisible(holder->isInView()); });
+    m_docks.add({"history", tr("&History"), "history", {"Ctrl+5"}, holder, Qt::LeftDockWidgetArea});
     m_docks.add(
         {"diff", tr("Co&mpare"), "diff", {"Ctrl+6"}, new DiffPanel(m_document, m_team), Qt::BottomDockWidgetArea});
     m_docks.add({"conflicts",

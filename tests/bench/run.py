@@ -22,7 +22,7 @@ GEPHI = "org.gephi:gephi-toolkit:0.10.1:jar:all"
 
 
 def large_folder() -> Path:
-    return made("large", lambda path: graphs.write_folder(path, 100_000, 1_000_000))
+    return shape_jobs.store_of("large")
 
 
 def large_csv() -> Path:
@@ -178,7 +178,7 @@ def bench_year(_: bool) -> None:
 
 
 def bench_scale(_: bool) -> None:
-    huge = made("huge", lambda path: graphs.write_folder(path, 1_000_000, 10_000_000))
+    huge = shape_jobs.store_of("huge")
     report("Open ten times large", best(lambda: run(CLI, "info", huge), 2))
     report_window("Ten times large", shutil.copytree(huge, fresh("copy")), "tables")
 

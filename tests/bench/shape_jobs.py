@@ -12,7 +12,7 @@ import graphs
 from graphs import community_edges, write_shape
 from harness import CLI, WORK, fresh, made, report, report_window, run
 
-TIME_OUT = 10
+TIME_OUT = int(os.environ.get("TIME_OUT", "60"))
 Command = list[str | Path]
 
 
@@ -36,6 +36,8 @@ class Shape:
 FIFTY = [(f"w{n:016x}", f"writer {n}") for n in range(1, 51)]
 SHAPES = {
     "small": Shape(lambda root: graphs.write_folder(root, 1000, 5000), 5000, 999),
+    "large": Shape(lambda root: graphs.write_folder(root, 100_000, 10**6), 10**6, 999),
+    "huge": Shape(lambda root: graphs.write_folder(root, 10**6, 10**7), 10**7, 999),
     "hub": Shape(lambda root: write_shape(root, 100_001, ((0, n % 100_000 + 1) for n in range(10**6))), 10**6, 999),
     "chain": Shape(lambda root: write_shape(root, 200_000, ((n, n + 1) for n in range(199_999))), 200_000, 199_999),
     "components": Shape(
@@ -58,8 +60,12 @@ def is_chosen(variable: str, name: str) -> bool:
     return name in os.environ.get(variable, name).split(",")
 
 
+def store_of(name: str) -> Path:
+    return made(name if name in ("large", "huge") else f"shape-{name}", SHAPES[name].write)
+
+
 def stores() -> dict[str, Path]:
-    return {name: made(f"shape-{name}", shape.write) for name, shape in SHAPES.items() if is_chosen("SHAPES", name)}
+    return {name: store_of(name) for name in SHAPES if is_chosen("SHAPES", name)}
 
 
 def features(shape: Shape, store: Path) -> Iterator[tuple[str, Callable[[], list[Command]]]]:

@@ -42,6 +42,8 @@ QStringList fixedTextsOf(const QWidget& widget)
 
 bool isClipped(const QWidget& widget)
 {
+    if (qobject_cast<const QTabBar*>(&widget))
+        return widget.width() < widget.sizeHint().width();
     const auto* label = qobject_cast<const QLabel*>(&widget);
     const auto* button = qobject_cast<const QAbstractButton*>(&widget);
     if (label ? label->text().isEmpty()

@@ -86,7 +86,9 @@ void ManualPage::applyLook()
         QTextBlockFormat format = block.blockFormat();
         const bool isCode = format.hasProperty(QTextFormat::BlockCodeFence);
         const bool isProse = !isCode && !cursor.currentTable();
-        format.setTopMargin(format.headingLevel() > 1 ? 20 : 0);
+        format.setTopMargin(format.headingLevel() > 1                                    ? 20
+                            : block.text().startsWith(QChar::ObjectReplacementCharacter) ? 12
+                                                                                         : 0);
         format.setBottomMargin(!isProse ? 0 : block.textList() ? 5 : 10);
         format.setLineHeight(3, QTextBlockFormat::LineDistanceHeight);
         if (isCode) {
