@@ -101,20 +101,37 @@ Index firstContentOf(const Snapshot& graph, ElementRef element)
     return first == versions.end() ? noIndex : *first;
 }
 
-EarlierImports::EarlierImports(const Snapshot& graph) : m_graph(graph)
+void EarlierImports::follow(const Snapshot& later)
 {
+    for (const Kind kind : {Kind::Node, Kind::Edge}) {
+        const Column<Version>& versions = later.table(kind).versions;
+        for (size_t version = m_versionsRead[kind]; version < versions.size(); ++version) {
+            if (versions[version].element < m_importOf[kind].size()) {
+                *this = EarlierImports(later);
+                return;
+            }
+        }
+    }
+    m_graph = &later;
+    readNewElements();
+}
+
+void EarlierImports::readNewElements()
+{
+    const Snapshot& graph = *m_graph;
     WriteBatches batches(graph);
     PerKind<std::vector<Index>> batchOf;
     for (const Kind kind : {Kind::Node, Kind::Edge}) {
-        for (Index index = 0; index < graph.indexLimit(kind); ++index)
+        m_versionsRead[kind] = graph.table(kind).versions.size();
+        for (auto index = Index(m_importOf[kind].size()); index < graph.indexLimit(kind); ++index)
             batchOf[kind].push_back(graph.lastContent({kind, index}) == noIndex ? noIndex
                                                                                 : batches.batchOf({kind, index}));
     }
-    std::map<std::string, Index> byIdentity;
+
     const auto importFor = [&](const Provenance& provenance, Micros written) {
         const std::string identity = provenance.time.empty() ? std::string() : provenance.identity();
         const Index next = Index(m_imports.size());
-        const Index import = identity.empty() ? next : byIdentity.try_emplace(identity, next).first->second;
+        const Index import = identity.empty() ? next : m_byIdentity.try_emplace(identity, next).first->second;
         if (import == next)
             m_imports.push_back({identity, {}});
         if (const Micros time = parseTimestamp(provenance.time).value_or(written); time >= m_imports[import].time)
@@ -123,12 +140,13 @@ EarlierImports::EarlierImports(const Snapshot& graph) : m_graph(graph)
     };
     const std::set<Stamp> updates = stampsOfUpdates(graph);
     for (const Kind kind : {Kind::Node, Kind::Edge}) {
+        const auto first = Index(m_importOf[kind].size());
         m_importOf[kind].resize(graph.indexLimit(kind), noIndex);
         m_isKnown[kind].resize(graph.indexLimit(kind));
-        for (Index index = 0; index < graph.indexLimit(kind); ++index) {
-            if (batchOf[kind][index] == noIndex)
+        for (Index index = first; index < graph.indexLimit(kind); ++index) {
+            if (batchOf[kind][index - first] == noIndex)
                 continue;
-            WriteBatches::Batch& batch = batches.all[batchOf[kind][index]];
+            WriteBatches::Batch& batch = batches.all[batchOf[kind][index - first]];
             const Version& winner = graph.table(kind).versions[graph.winner({kind, index})];
             if (winner.deleted && (!batch.hasLiveElement || updates.contains(graph.stamp(winner))))
                 continue;
@@ -146,11 +164,11 @@ EarlierImports::EarlierImports(const Snapshot& graph) : m_graph(graph)
 Fields EarlierImports::asImported(ElementRef element) const
 {
     if (const Index import = importOf(element); import != noIndex && m_imports[import].identity.empty())
-        return Fields::of(m_graph, element.kind, firstContentOf(m_graph, element));
+        return Fields::of(*m_graph, element.kind, firstContentOf(*m_graph, element));
     Fields imported{Change()};
     Change previous;
-    for (const Index version : m_graph.versionsOf(element)) {
-        const Change change = m_graph.changeOf(element.kind, version);
+    for (const Index version : m_graph->versionsOf(element)) {
+        const Change change = m_graph->changeOf(element.kind, version);
         if (change.deleted)
             continue;
         // Only imports write provenance; a user's edit carries it along.
@@ -166,19 +184,19 @@ Fields EarlierImports::asImported(ElementRef element) const
 
 bool EarlierImports::wasEdited(ElementRef element) const
 {
-    return m_graph.version(element).arrivedAfter != noIndex && asImported(element) != Fields(m_graph.change(element));
+    return m_graph->version(element).arrivedAfter != noIndex && asImported(element) != Fields(m_graph->change(element));
 }
 
 Index EarlierImports::survivorOf(Index node) const
 {
-    if (const ElementRef heir = liveHeirOf(m_graph, m_graph.uuid({Kind::Node, node})))
+    if (const ElementRef heir = liveHeirOf(*m_graph, m_graph->uuid({Kind::Node, node})))
         return heir.index;
     std::set<Index> heirs;
-    m_graph.adjacency().forEachVersion(node, [&](Index version) {
-        const Version& was = m_graph.table(Kind::Edge).versions[version];
-        if (!m_graph.isLive({Kind::Edge, was.element}))
+    m_graph->adjacency().forEachVersion(node, [&](Index version) {
+        const Version& was = m_graph->table(Kind::Edge).versions[version];
+        if (!m_graph->isLive({Kind::Edge, was.element}))
             return;
-        const Version& is = m_graph.version({Kind::Edge, was.element});
+        const Version& is = m_graph->version({Kind::Edge, was.element});
         if (is.from == was.from || is.to == was.to || was.from == was.to)
             heirs.insert(was.from == node ? is.from : is.to);
     });

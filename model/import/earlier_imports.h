@@ -18,7 +18,9 @@ public:
         std::vector<Index> edges = {};
     };
 
-    explicit EarlierImports(const Snapshot& graph);
+    explicit EarlierImports(const Snapshot& graph) : m_graph(&graph) { readNewElements(); }
+    /// Moves on to a later state of the same graph, which is quick if that only has more elements.
+    void follow(const Snapshot& later);
 
     const std::vector<Import>& all() const { return m_imports; }
     /// A position in all(), or noIndex.
@@ -35,7 +37,11 @@ public:
     static void markAsUpdate(ChangeSet& changes, std::string_view time);
 
 private:
-    const Snapshot& m_graph;
+    void readNewElements();
+
+    const Snapshot* m_graph;
+    PerKind<size_t> m_versionsRead = {};
+    std::map<std::string, Index> m_byIdentity;
     std::vector<Import> m_imports;
     PerKind<std::vector<Index>> m_importOf;
     PerKind<std::vector<bool>> m_isKnown;

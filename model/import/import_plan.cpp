@@ -50,8 +50,8 @@ struct ImportRun {
 
 class FilePlanner {
 public:
-    FilePlanner(ImportRun& run, const Snapshot& graph, const ImportedGraph& file)
-        : m_run(run), m_graph(graph), m_file(file), m_earlier(graph),
+    FilePlanner(ImportRun& run, const Snapshot& graph, const EarlierImports& earlier, const ImportedGraph& file)
+        : m_run(run), m_graph(graph), m_file(file), m_earlier(earlier),
           m_match(FileMatch::of(graph, m_earlier, file, run.choices, parseTimestamp(run.time).value_or(0))),
           m_provenance({file.fileName.toStdString(), 0, run.time,
                         m_match.continuesLikeliest ? likeliest().identity : std::string()}),
@@ -314,7 +314,7 @@ private:
     ImportRun& m_run;
     const Snapshot& m_graph;
     const ImportedGraph& m_file;
-    EarlierImports m_earlier;
+    const EarlierImports& m_earlier;
     FileMatch m_match;
     ProvenanceWriter m_provenance;
     std::vector<bool> m_isLeftOut; // by node
@@ -361,12 +361,13 @@ Result<ImportPlan> ImportPlan::of(const Snapshot& graph, std::span<const Importe
     ImportRun run{SnapshotPtr(SnapshotPtr(), &graph), choices,
                   formatTimestamp(systemTime()).substr(0, toMilliseconds) + 'Z'};
     ImportReport& report = run.plan.report;
+    EarlierImports earlier(graph);
     for (size_t at = 0; at < files.size(); ++at) {
         const ImportedGraph& file = files[at];
         // Each file meets the graph as those before it leave it.
         const SnapshotPtr current = run.graph();
-
-        SKEIN_LET(warnings, FilePlanner(run, *current, file).plan(progressOfStep(progress, at, files.size())));
+        earlier.follow(*current);
+        SKEIN_LET(warnings, FilePlanner(run, *current, earlier, file).plan(progressOfStep(progress, at, files.size())));
         for (const QString& warning : warnings)
             report.warnings << (files.size() > 1 ? file.fileName + ": " + warning : warning);
         report.rows += file.rows;
