@@ -16,6 +16,7 @@
 #include "storage/fgraph/copies/snapshot.h"
 #include "storage/fgraph/doctor/doctor.h"
 #include "storage/fgraph/query/query.h"
+#include "storage/fgraph/values/digest.h"
 #include "storage/graph/graph_builder.h"
 #include "storage/io/checksum.h"
 #include "storage/wording.h"
@@ -136,6 +137,27 @@ void resealMgraph(const QString& name, QByteArray& bytes)
         covered = {bytes.data() + start, size_t(bytes.size() - footer) - start};
     }
     qToLittleEndian(crc32Of(covered), bytes.end() - 8);
+}
+
+void resealSnapshot(const QString&, QByteArray& bytes)
+{
+    using namespace fgraph;
+    std::string sealed;
+    int64_t receipts = 0;
+    int64_t facts = 0;
+    const auto seal = [&](const QByteArray& line) {
+        Json record = Json::parse(line.toStdString());
+        facts += record.find("fact") != nullptr;
+        receipts += record.find("receipt") != nullptr;
+        if (const Json& event = record["receipt"]["event_data"]; event.isObject())
+            record.slot("receipt").set("event_hash", hexText(sha256(event.canonical())));
+        if (record["fgraph"].is("end"))
+            record = Json::object(
+                {{"fgraph", "end"}, {"sha256", hexText(sha256(sealed))}, {"receipts", receipts}, {"facts", facts}});
+        sealed += record.canonical() + '\n';
+    };
+    if (attempt([&] { std::ranges::for_each(bytes.trimmed().split('\n'), seal); }))
+        bytes = QByteArray::fromStdString(sealed);
 }
 
 bool importWith(const QString& input, const QString& scratch, const SavedMapping* saved)
@@ -316,7 +338,7 @@ std::span<const Target> allTargets()
         {"datalog", runQuery},
         {"mcp", serveMessages},
         {"events", readIntoDatabase<applyAllEvents>},
-        {"snapshot", readIntoDatabase<fgraph::restoreSnapshot>},
+        {"snapshot", readIntoDatabase<fgraph::restoreSnapshot>, resealSnapshot},
     };
     return targets;
 }
