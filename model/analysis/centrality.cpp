@@ -4,7 +4,6 @@
 #include "storage/parallel.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace skein {
 
@@ -73,23 +72,16 @@ Result<std::vector<double>> pageRank(const Snapshot& graph, ProgressSpan progres
     constexpr double tolerance = 1e-9;
     constexpr size_t mostRounds = 200;
     const size_t limit = graph.indexLimit(Kind::Node);
-    const auto forEachArc = [&](const auto& visit) {
+    const Buckets<Index> sources(limit, [&](const auto& put) {
         graph.forEachLive(Kind::Edge, [&](const Version& edge) {
-            visit(edge.from, edge.to);
+            put(edge.to, edge.from);
             if (edge.undirected && edge.from != edge.to)
-                visit(edge.to, edge.from);
+                put(edge.from, edge.to);
         });
-    };
-    // Counted two places along, so that filling leaves each start in its right place.
-    std::vector<Index> starts(limit + 2);
-    std::vector<Index> outDegrees(limit);
-    forEachArc([&](Index from, Index to) {
-        ++outDegrees[from];
-        ++starts[to + 2];
     });
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<Index> sources(starts.back());
-    forEachArc([&](Index from, Index to) { sources[starts[to + 1]++] = from; });
+    std::vector<Index> outDegrees(limit);
+    for (const Index source : sources.all())
+        ++outDegrees[source];
 
     const std::vector<Index> nodes = liveIndices(graph, Kind::Node);
     std::vector<double> ranks(limit);
@@ -108,8 +100,8 @@ Result<std::vector<double>> pageRank(const Snapshot& graph, ProgressSpan progres
         change = 0;
         for (const Index node : nodes) {
             double received = 0;
-            for (Index arc = starts[node]; arc < starts[node + 1]; ++arc)
-                received += offered[sources[arc]];
+            for (const Index source : sources[node])
+                received += offered[source];
             const double rank = base + damping * received;
             change += std::abs(rank - std::exchange(ranks[node], rank));
         }
@@ -118,39 +110,48 @@ Result<std::vector<double>> pageRank(const Snapshot& graph, ProgressSpan progres
     return ranks;
 }
 
-Result<std::vector<double>> betweenness(const WeightedGraph& graph, const Grouping& components, size_t sources,
-                                        ProgressSpan progress)
+Result<Betweenness> betweenness(const WeightedGraph& graph, size_t sources, ProgressSpan progress)
 {
     // A fixed number of parts, so that the sums do not depend on the number of cores.
     constexpr size_t parts = 8;
     const size_t count = graph.size();
+    // Renumbered so that neighbours lie close in memory, which a long chain needs most.
+    Grouping components;
+    const std::vector<Index> order = graph.walkingOrder(components);
+    std::vector<Index> rank(count);
+    for (Index at = 0; at < count; ++at)
+        rank[order[at]] = at;
+    const WeightedGraph walked = graph.part(order, rank);
+
+    Betweenness found{std::vector<double>(count)};
     std::vector<std::pair<Index, double>> starts; // each with the number of nodes that it stands for
     const GroupMembers members(components);
     for (Index component = 0; component < components.count; ++component) {
         const std::span<const Index> nodes = members[component];
         const size_t taken = std::min(nodes.size(), sources);
+        found.sampledSources += taken < nodes.size() ? taken : 0;
         for (size_t at = 0; at < taken; ++at)
-            starts.emplace_back(nodes[at * nodes.size() / taken], double(nodes.size()) / double(taken));
+            starts.emplace_back(rank[nodes[at * nodes.size() / taken]], double(nodes.size()) / double(taken));
     }
 
     std::vector<std::vector<double>> shares(parts, std::vector<double>(count));
     std::atomic<size_t> done = 0;
     parallelTasks(parts, [&](size_t part, size_t) {
-        PathCounter<double> counter(graph);
+        PathCounter<double> counter(walked);
         for (size_t at = part; at < starts.size() && !progress.isCancelled(); at += parts) {
             // Across a large mesh there are more shortest paths than a double can count.
             if (const auto [source, weight] = starts[at]; !counter.addFrom(source, weight, shares[part]))
-                PathCounter<long double>(graph).addFrom(source, weight, shares[part]);
+                PathCounter<long double>(walked).addFrom(source, weight, shares[part]);
             progress.report(++done, starts.size());
         }
     });
     SKEIN_TRY(progress.check());
-    std::vector<double> total(count);
+
     for (const std::vector<double>& part : shares) {
         for (size_t node = 0; node < count && count > 2; ++node)
-            total[node] += part[node] / double(count - 1) / double(count - 2);
+            found.shares[order[node]] += part[node] / double(count - 1) / double(count - 2);
     }
-    return total;
+    return found;
 }
 
 } // namespace skein

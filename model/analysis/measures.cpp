@@ -66,13 +66,8 @@ Result<Measured> affordableBetweenness(const WeightedGraph& graph, ProgressSpan 
     constexpr size_t affordableSteps = 200'000'000;
     constexpr size_t fewestSources = 32;
     const size_t sources = std::max(fewestSources, affordableSteps / (graph.neighbours.size() + graph.size() + 1));
-    const Grouping components = graph.components();
-    const GroupMembers members(components);
-    size_t sampled = 0;
-    for (Index component = 0; component < components.count; ++component)
-        sampled += members[component].size() > sources ? sources : 0;
-    SKEIN_LET(shares, betweenness(graph, components, sources, progress));
-    return Measured{std::move(shares), sampled};
+    SKEIN_LET(found, betweenness(graph, sources, progress));
+    return Measured{std::move(found.shares), found.sampledSources};
 }
 
 Result<Measured> work(const Snapshot& graph, Measure which, ProgressSpan progress)

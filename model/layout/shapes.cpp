@@ -95,54 +95,21 @@ std::vector<Point> inRings(const WeightedGraph& graph)
     }
 }
 
-/// Calls back with positions in `nodes`.
-class TargetsAmong {
-public:
-    TargetsAmong(const Snapshot& graph, std::span<const Index> nodes) : m_starts(nodes.size() + 2)
-    {
-        std::vector<Index> positions(graph.indexLimit(Kind::Node), noIndex);
-        for (Index at = 0; at < nodes.size(); ++at)
-            positions[nodes[at]] = at;
-        std::vector<std::pair<Index, Index>> arrows;
-        graph.forEachLive(Kind::Edge, [&](const Version& edge) {
-            if (edge.from != edge.to && positions[edge.from] != noIndex && positions[edge.to] != noIndex)
-                arrows.emplace_back(positions[edge.from], positions[edge.to]);
-        });
-        for (const auto& arrow : arrows)
-            ++m_starts[arrow.first + 2];
-        std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
-        m_targets.resize(arrows.size());
-        for (const auto& [from, to] : arrows)
-            m_targets[m_starts[from + 1]++] = to;
-        m_starts.pop_back();
-    }
-
-    template <class Visit>
-    void operator()(Index at, const Visit& visit) const
-    {
-        std::for_each(m_targets.begin() + m_starts[at], m_targets.begin() + m_starts[at + 1], visit);
-    }
-
-    /// Those that the fewest point to come first.
-    std::vector<Index> likelyStarts() const
-    {
-        std::vector<Index> incoming(m_starts.size() - 1);
-        for (const Index target : m_targets)
-            ++incoming[target];
-        return positionsBy(incoming.size(), [&](Index at) { return incoming[at]; });
-    }
-
-private:
-    std::vector<Index> m_starts;
-    std::vector<Index> m_targets;
-};
+/// Those that the fewest point to come first.
+std::vector<Index> likelyStarts(const Buckets<Index>& targets)
+{
+    std::vector<Index> incoming(targets.count());
+    for (const Index target : targets.all())
+        ++incoming[target];
+    return positionsBy(incoming.size(), [&](Index at) { return incoming[at]; });
+}
 
 /// By the fewest clicks from the start. What that does not reach follows below, and passages without links last.
 std::vector<Index> storyRowsOf(const Snapshot& graph, std::span<const Index> nodes, const WeightedGraph& links)
 {
-    const TargetsAmong forEachTarget(graph, nodes);
+    const Buckets<Index> targets = targetsAmong(graph, nodes, Arcs::Forwards);
     const std::optional<Uuid> start = StoryFacts::of(graph).value_or(StoryFacts()).start;
-    std::vector<Index> starts = forEachTarget.likelyStarts();
+    std::vector<Index> starts = likelyStarts(targets);
     const auto others = std::stable_partition(starts.begin(), starts.end(), [&](Index at) {
         return graph.uuid({Kind::Node, nodes[at]}) == start;
     });
@@ -155,12 +122,12 @@ std::vector<Index> storyRowsOf(const Snapshot& graph, std::span<const Index> nod
         rows[first] = firstRow;
         std::vector<Index> reached{first};
         for (size_t next = 0; next < reached.size(); ++next) {
-            forEachTarget(reached[next], [&, row = rows[reached[next]] + 1](Index target) {
+            for (const Index target : targets[reached[next]]) {
                 if (rows[target] == noIndex) {
-                    rows[target] = row;
+                    rows[target] = rows[reached[next]] + 1;
                     reached.push_back(target);
                 }
-            });
+            }
         }
         firstRow = first == mainStart ? rows[reached.back()] + 1 : firstRow;
     }
@@ -173,11 +140,11 @@ std::vector<Index> storyRowsOf(const Snapshot& graph, std::span<const Index> nod
 /// Each node below all that point to it. A loop of arrows is opened where it is first entered.
 std::vector<Index> layersOf(const Snapshot& graph, std::span<const Index> nodes)
 {
-    const TargetsAmong forEachTarget(graph, nodes);
+    const Buckets<Index> targets = targetsAmong(graph, nodes, Arcs::Forwards);
     // A depth-first walk finishes a node after its targets, except along an arrow that closes a loop.
     std::vector<Index> finished;
     std::vector<bool> isEntered(nodes.size());
-    for (const Index start : forEachTarget.likelyStarts()) {
+    for (const Index start : likelyStarts(targets)) {
         for (std::vector<std::pair<Index, bool>> steps{{start, false}}; !steps.empty();) {
             const auto [at, isLeaving] = steps.back();
             steps.pop_back();
@@ -186,10 +153,10 @@ std::vector<Index> layersOf(const Snapshot& graph, std::span<const Index> nodes)
             } else if (!isEntered[at]) {
                 isEntered[at] = true;
                 steps.emplace_back(at, true);
-                forEachTarget(at, [&](Index target) {
+                for (const Index target : targets[at]) {
                     if (!isEntered[target])
                         steps.emplace_back(target, false);
-                });
+                }
             }
         }
     }
@@ -198,10 +165,10 @@ std::vector<Index> layersOf(const Snapshot& graph, std::span<const Index> nodes)
     std::reverse(finished.begin(), finished.end());
     for (const Index at : finished) {
         isSettled[at] = true;
-        forEachTarget(at, [&](Index target) {
+        for (const Index target : targets[at]) {
             if (!isSettled[target])
                 layers[target] = std::max(layers[target], layers[at] + 1);
-        });
+        }
     }
     return layers;
 }

@@ -2,8 +2,6 @@
 
 #include "storage/parallel.h"
 
-#include <numeric>
-
 namespace skein {
 
 Grouping Grouping::fromLabels(std::vector<Index> labels)
@@ -18,16 +16,15 @@ Grouping Grouping::fromLabels(std::vector<Index> labels)
     return {std::move(labels), count};
 }
 
-GroupMembers::GroupMembers(const Grouping& grouping) : m_starts(grouping.count + 2), m_members(grouping.groupOf.size())
+GroupMembers::GroupMembers(const Grouping& grouping)
+    : Buckets(grouping.count, [&](const auto& put) {
+          for (Index node = 0; node < grouping.groupOf.size(); ++node)
+              put(grouping.groupOf[node], node);
+      })
 {
-    for (const Index group : grouping.groupOf)
-        ++m_starts[group + 2];
-    std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
-    for (Index node = 0; node < grouping.groupOf.size(); ++node)
-        m_members[m_starts[grouping.groupOf[node] + 1]++] = node;
 }
 
-WeightedGraph WeightedGraph::among(const Snapshot& graph, std::span<const Index> nodes)
+Buckets<Index> targetsAmong(const Snapshot& graph, std::span<const Index> nodes, Arcs arcs)
 {
     std::vector<Index> rank(graph.indexLimit(Kind::Node), noIndex);
     for (Index position = 0; position < nodes.size(); ++position)
@@ -43,37 +40,37 @@ WeightedGraph WeightedGraph::among(const Snapshot& graph, std::span<const Index>
         });
         slices[begin / sliceSize] = std::move(ends);
     });
-    const auto forEachArc = [&](const auto& visit) {
+    const auto forEachArc = [&](const auto& put) {
         for (const auto& slice : slices) {
             for (const auto& [from, to] : slice) {
-                visit(from, to);
-                visit(to, from);
+                put(from, to);
+                if (arcs == Arcs::BothWays)
+                    put(to, from);
             }
         }
     };
-    std::vector<Index> starts(nodes.size() + 2);
-    forEachArc([&](Index from, Index) { ++starts[from + 2]; });
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    WeightedGraph result;
-    result.neighbours.resize(starts.back());
-    Index* const rows = result.neighbours.data();
-    forEachArc([&](Index from, Index to) { rows[starts[from + 1]++] = to; });
-    slices.clear();
+    return {nodes.size(), forEachArc};
+}
 
+WeightedGraph WeightedGraph::among(const Snapshot& graph, std::span<const Index> nodes)
+{
+    Buckets<Index> rows = targetsAmong(graph, nodes, Arcs::BothWays);
     std::vector<Index> degrees(nodes.size());
     parallelSlices(nodes.size(), 4096, [&](size_t begin, size_t end) {
         for (size_t node = begin; node < end; ++node) {
-            Index* const row = rows + starts[node];
-            std::sort(row, rows + starts[node + 1]);
-            degrees[node] = Index(std::unique(row, rows + starts[node + 1]) - row);
+            const std::span row = rows[node];
+            std::sort(row.begin(), row.end());
+            degrees[node] = Index(std::unique(row.begin(), row.end()) - row.begin());
         }
     });
+    WeightedGraph result;
     for (size_t node = 0; node < nodes.size(); ++node) {
-        if (result.starts.back() != starts[node])
-            std::copy_n(rows + starts[node], degrees[node], rows + result.starts.back());
+        if (Index* const free = rows[0].data() + result.starts.back(); free != rows[node].data())
+            std::copy_n(rows[node].data(), degrees[node], free);
         result.starts.push_back(result.starts.back() + degrees[node]);
         result.volume.push_back(float(degrees[node]));
     }
+    result.neighbours = std::move(rows).all();
     result.neighbours.resize(result.starts.back());
     result.mass.assign(nodes.size(), 1);
     return result;
@@ -126,22 +123,30 @@ WeightedGraph WeightedGraph::contracted(const Grouping& grouping) const
 
 Grouping WeightedGraph::components() const
 {
-    Grouping grouping{std::vector<Index>(size(), noIndex), 0};
-    std::vector<Index> queue;
+    Grouping grouping;
+    walkingOrder(grouping);
+    return grouping;
+}
+
+std::vector<Index> WeightedGraph::walkingOrder(Grouping& components) const
+{
+    components = {std::vector<Index>(size(), noIndex), 0};
+    std::vector<Index> order;
+    order.reserve(size());
     for (Index first = 0; first < size(); ++first) {
-        if (grouping.groupOf[first] != noIndex)
+        if (components.groupOf[first] != noIndex)
             continue;
-        queue.assign(1, first);
-        grouping.groupOf[first] = grouping.count;
-        for (size_t at = 0; at < queue.size() && queue.size() < size(); ++at) {
-            for (size_t arc = starts[queue[at]]; arc < starts[queue[at] + 1]; ++arc) {
-                if (std::exchange(grouping.groupOf[neighbours[arc]], grouping.count) == noIndex)
-                    queue.push_back(neighbours[arc]);
+        order.push_back(first);
+        components.groupOf[first] = components.count;
+        for (size_t at = order.size() - 1; at < order.size() && order.size() < size(); ++at) {
+            for (size_t arc = starts[order[at]]; arc < starts[order[at] + 1]; ++arc) {
+                if (std::exchange(components.groupOf[neighbours[arc]], components.count) == noIndex)
+                    order.push_back(neighbours[arc]);
             }
         }
-        ++grouping.count;
+        ++components.count;
     }
-    return grouping;
+    return order;
 }
 
 WeightedGraph WeightedGraph::part(std::span<const Index> members, std::span<const Index> rank) const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "storage/graph/buckets.h"
 #include "storage/graph/snapshot.h"
 
 namespace skein {
@@ -14,18 +15,15 @@ struct Grouping {
 };
 
 /// The members of each group, in ascending order.
-class GroupMembers {
+class GroupMembers : public Buckets<Index> {
 public:
     explicit GroupMembers(const Grouping& grouping);
-    std::span<const Index> operator[](Index group) const
-    {
-        return std::span(m_members).subspan(m_starts[group], m_starts[group + 1] - m_starts[group]);
-    }
-
-private:
-    std::vector<Index> m_starts;
-    std::vector<Index> m_members;
 };
+
+enum class Arcs { Forwards, BothWays };
+
+/// Where the edges among `nodes` lead from each of them, as positions in `nodes`. Loops are left out.
+Buckets<Index> targetsAmong(const Snapshot& graph, std::span<const Index> nodes, Arcs arcs);
 
 /// An undirected graph without loops or parallel edges, in compressed rows: what layout and clustering work on.
 struct WeightedGraph {
@@ -43,6 +41,8 @@ struct WeightedGraph {
     static WeightedGraph among(const Snapshot& graph, std::span<const Index> nodes);
     WeightedGraph contracted(const Grouping& grouping) const;
     Grouping components() const;
+    /// Every node, component by component, in the order in which a breadth-first walk meets them.
+    std::vector<Index> walkingOrder(Grouping& components) const;
     /// `rank` gives each member's position in `members`, which must be whole components.
     WeightedGraph part(std::span<const Index> members, std::span<const Index> rank) const;
 };

@@ -23,7 +23,7 @@ Status mendLinks(Store& store, Name author)
 {
     const SnapshotPtr graph = store.snapshot();
     std::vector<Index> passages =
-        isComplete(store.notices()) ? passagesAtOdds(*Story::of(graph)) : std::vector<Index>();
+        isComplete(store.notices()) ? passagesAtOdds(*Story::forLinks(graph)) : std::vector<Index>();
     if (passages.empty())
         return {};
     spareMerging(passages, Conflicts::of(graph));

@@ -92,13 +92,23 @@ std::vector<std::string> conditionCommandsOf(ContentView content)
 
 StoryPtr Story::of(SnapshotPtr graph, const Story* earlier)
 {
+    return read(std::move(graph), earlier, true);
+}
+
+StoryPtr Story::forLinks(SnapshotPtr graph)
+{
+    return read(std::move(graph), nullptr, false);
+}
+
+StoryPtr Story::read(SnapshotPtr graph, const Story* earlier, bool countsWords)
+{
     auto story = std::make_shared<Story>();
     story->m_graph = std::move(graph);
     story->m_facts = StoryFacts::of(*story->m_graph);
     if (!story->m_facts)
         return story;
     story->m_dialect = dialectOf(story->m_facts->format);
-    story->readPassages(earlier && earlier->m_dialect == story->m_dialect ? earlier : nullptr);
+    story->readPassages(earlier && earlier->m_dialect == story->m_dialect ? earlier : nullptr, countsWords);
     story->resolveLinks();
 
     const Index chosen =
@@ -116,7 +126,7 @@ StoryPtr Story::of(SnapshotPtr graph, const Story* earlier)
     return story;
 }
 
-void Story::readPassages(const Story* earlier)
+void Story::readPassages(const Story* earlier, bool countsWords)
 {
     std::vector<size_t> unread;
     m_places.assign(m_graph->indexLimit(Kind::Node), noIndex);
@@ -144,7 +154,7 @@ void Story::readPassages(const Story* earlier)
             Passage& passage = m_passages[unread[at]];
             passage.markup =
                 std::make_shared<const Markup>(markupOf(m_graph->content({Kind::Node, passage.node}), m_dialect));
-            passage.words = passage.isCode ? 0 : countWords(passage.markup->proseOf(passage.text));
+            passage.words = passage.isCode || !countsWords ? 0 : countWords(passage.markup->proseOf(passage.text));
         }
     });
 }
@@ -153,19 +163,15 @@ void Story::resolveLinks()
 {
     std::vector<Index> groups;
     m_groups.reserve(m_passages.size());
-    m_groupStarts.assign(m_passages.size() + 1, 0);
-    for (const Passage& passage : m_passages) {
+    for (const Passage& passage : m_passages)
         groups.push_back(m_groups.try_emplace(passage.name, Index(m_groups.size())).first->second);
-        ++m_groupStarts[groups.back()];
-    }
-    std::partial_sum(m_groupStarts.begin(), m_groupStarts.end(), m_groupStarts.begin());
-    m_members.resize(m_passages.size());
-    for (size_t at = 0; at < m_passages.size(); ++at)
-        m_members[--m_groupStarts[groups[at]]] = m_passages[at].node;
+    m_members = Buckets<Index>(m_groups.size(), [&](const auto& put) {
+        for (size_t at = 0; at < m_passages.size(); ++at)
+            put(groups[at], m_passages[at].node);
+    });
     const IdIndex& ids = m_graph->table(Kind::Node).ids;
     for (size_t group = 0; group < m_groups.size(); ++group) {
-        std::sort(m_members.begin() + m_groupStarts[group], m_members.begin() + m_groupStarts[group + 1],
-                  [&](Index a, Index b) { return ids[a] < ids[b]; });
+        std::ranges::sort(m_members[group], [&](Index a, Index b) { return ids[a] < ids[b]; });
     }
 
     for (Passage& passage : m_passages) {

@@ -2,6 +2,7 @@
 
 #include "storage/exchange/story/links.h"
 #include "storage/exchange/story/story_source.h"
+#include "storage/graph/buckets.h"
 
 #include <absl/container/flat_hash_map.h>
 
@@ -40,6 +41,8 @@ public:
 
     /// Never null; it has no passages unless the store holds a story. Texts that `earlier` has are not read again.
     static StoryPtr of(SnapshotPtr graph, const Story* earlier = nullptr);
+    /// Quicker, since it counts no words.
+    static StoryPtr forLinks(SnapshotPtr graph);
 
     const SnapshotPtr& graph() const { return m_graph; }
     bool exists() const { return m_facts.has_value(); }
@@ -76,14 +79,13 @@ public:
     const std::vector<Index>& entries() const { return m_entries; }
 
 private:
-    void readPassages(const Story* earlier);
+    static StoryPtr read(SnapshotPtr graph, const Story* earlier, bool countsWords);
+    void readPassages(const Story* earlier, bool countsWords);
     void resolveLinks();
     void findReachable();
     std::span<const Index> membersOf(Index group) const
     {
-        return group == noIndex ? std::span<const Index>()
-                                : std::span(m_members).subspan(m_groupStarts[group],
-                                                               m_groupStarts[group + 1] - m_groupStarts[group]);
+        return group == noIndex ? std::span<const Index>() : m_members[group];
     }
 
     SnapshotPtr m_graph;
@@ -93,8 +95,7 @@ private:
     std::vector<Index> m_places; // in m_passages, by node
     // A group is the passages of one name.
     absl::flat_hash_map<std::string_view, Index> m_groups;
-    std::vector<Index> m_groupStarts;
-    std::vector<Index> m_members;
+    Buckets<Index> m_members;
     std::vector<Index> m_linkGroups;
     Index m_start = noIndex;
     std::vector<Index> m_entries;

@@ -1,6 +1,7 @@
 #include "storage/mgraph/graph_writer.h"
 
 #include "storage/exchange/element_lines.h"
+#include "storage/graph/buckets.h"
 #include "storage/json/json_writer.h"
 #include "storage/mgraph/values.h"
 
@@ -118,18 +119,12 @@ private:
     /// Sorts the edges by their start in two passes, which is far quicker than looking up each node's.
     void gatherEdges()
     {
-        const auto forEachWanted = [&](const auto& visit) {
+        m_edges = Buckets<const Version*>(m_numbers.size(), [&](const auto& put) {
             m_graph.forEachLive(Kind::Edge, [&](const Version& edge) {
                 if (m_respellsAll || m_isDirty[edge.from])
-                    visit(edge);
+                    put(edge.from, &edge);
             });
-        };
-        // Counted two places along, so that filling leaves each start in its right place.
-        m_edgeStarts.resize(m_numbers.size() + 2);
-        forEachWanted([&](const Version& edge) { ++m_edgeStarts[edge.from + 2]; });
-        std::partial_sum(m_edgeStarts.begin(), m_edgeStarts.end(), m_edgeStarts.begin());
-        m_edges.resize(m_edgeStarts.back());
-        forEachWanted([&](const Version& edge) { m_edges[m_edgeStarts[edge.from + 1]++] = &edge; });
+        });
     }
 
     /// A graph node may serve as a word too. If an edit would rename the word, a new node takes that over.
@@ -283,14 +278,14 @@ private:
 
     void writeEdges(NodeId node, Index element, absl::flat_hash_map<Name, NodeId>& formerTypes)
     {
-        const std::span edges(m_edges.begin() + m_edgeStarts[element], m_edges.begin() + m_edgeStarts[element + 1]);
+        const std::span edges = m_edges[element];
         // The next few nodes' edges lie all over memory, so they are fetched in stages.
         constexpr size_t lookAhead = 16;
-        for (size_t at = m_edgeStarts[element]; at < m_edgeStarts[element + 1] && at + 2 * lookAhead < m_edges.size();
-             ++at) {
-            prefetchAddress(m_edges[at + 2 * lookAhead]);
-            prefetchAddress(m_edges[at + lookAhead]->payload);
-            m_graph.table(Kind::Edge).ids.prefetchAt(m_edges[at + lookAhead]->element);
+        const std::span<const Version* const> onward(edges.data(), m_edges.all().data() + m_edges.all().size());
+        for (size_t at = 0; at < edges.size() && at + 2 * lookAhead < onward.size(); ++at) {
+            prefetchAddress(onward[at + 2 * lookAhead]);
+            prefetchAddress(onward[at + lookAhead]->payload);
+            m_graph.table(Kind::Edge).ids.prefetchAt(onward[at + lookAhead]->element);
         }
         absl::flat_hash_set<Uuid, UuidHash> plain;
         for (const Version* edge : edges) {
@@ -399,8 +394,8 @@ private:
     std::vector<Index> m_elements; // by number
     std::vector<bool> m_isDirty;   // by element
     std::vector<bool> m_isDirtyEdge;
-    std::vector<const Version*> m_edges; // that start at nodes to be spelt afresh
-    std::vector<Index> m_edgeStarts;     // in m_edges, by element
+    Buckets<const Version*> m_edges; // that start at nodes to be spelt afresh
+
     absl::flat_hash_map<Name, Name> m_keyWords;
     std::vector<PropRow> m_records;
     absl::flat_hash_map<Name, NodeId> m_words;

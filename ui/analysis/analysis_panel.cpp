@@ -83,7 +83,7 @@ Result<AnalysisPanel::Listing> AnalysisPanel::list(const Snapshot& graph, const 
     constexpr size_t mostListed = 100;
     SKEIN_LET(measured, measure(graph, kind.measure, progress));
     SKEIN_LET(weights, kind.isGrouping() ? measure(graph, Measure::Degree) : measured);
-    std::vector<Index> nodes = unplacedNodes(graph, {});
+    std::vector<Index> nodes = liveIndices(graph, Kind::Node);
     std::stable_sort(nodes.begin(), nodes.end(),
                      [&values = weights->values](Index a, Index b) { return values[a] > values[b]; });
     std::vector<std::vector<Index>> members(std::min(nodes.size(), mostListed));

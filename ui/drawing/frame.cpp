@@ -1,26 +1,24 @@
 #include "ui/drawing/frame.h"
 
-#include <numeric>
-
 namespace skein {
 
 NodePicker::NodePicker(const Projection& projection)
     : m_columns(int(projection.view.camera.size.width()) / cell + 1),
-      m_rows(int(projection.view.camera.size.height()) / cell + 1), m_starts(size_t(m_columns) * size_t(m_rows) + 2),
-      m_discs(projection.visible.size())
+      m_rows(int(projection.view.camera.size.height()) / cell + 1)
 {
-    const auto cellOf = [&](Index node) {
-        return cellAt(int(projection.nodes[node].at.x) / cell, int(projection.nodes[node].at.y) / cell);
+    const auto discOf = [&](Index node) {
+        return Disc{projection.nodes[node].at, float(projection.radius(node)), node,
+                    projection.scene.nodes[node].isCard};
     };
-    for (const Index node : projection.visible)
-        ++m_starts[cellOf(node) + 2];
-    std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
+    m_discs = Buckets<Disc>(size_t(m_columns) * size_t(m_rows), [&](const auto& put) {
+        for (const Index node : projection.visible) {
+            const Disc disc = discOf(node);
+            put(cellAt(int(disc.at.x) / cell, int(disc.at.y) / cell), disc);
+        }
+    });
     for (const Index node : projection.visible) {
-        const Disc disc{projection.nodes[node].at, float(projection.radius(node)), node,
-                        projection.scene.nodes[node].isCard};
-        m_discs[m_starts[cellOf(node) + 1]++] = disc;
-        if (disc.isCard && disc.radius > 4)
-            m_cards.push_back(disc);
+        if (projection.scene.nodes[node].isCard && discOf(node).radius > 4)
+            m_cards.push_back(discOf(node));
     }
 }
 
@@ -31,21 +29,21 @@ size_t NodePicker::cellAt(int column, int row) const
 
 std::optional<NodePicker::Disc> NodePicker::discAt(QPointF point) const
 {
-    constexpr Index mostInCell = 2000;
+    constexpr size_t mostInCell = 2000;
     for (const Disc& card : m_cards) {
         if (std::abs(point.x() - card.at.x) <= card.radius && std::abs(point.y() - card.at.y) <= card.radius)
             return card;
     }
     std::optional<Disc> best;
     float bestGap = 4;
-    for (int offset = 0; offset < 9 && !m_discs.empty(); ++offset) {
-        const size_t at = cellAt(int(point.x()) / cell + offset % 3 - 1, int(point.y()) / cell + offset / 3 - 1);
-        for (Index disc = m_starts[at]; disc < std::min(m_starts[at + 1], m_starts[at] + mostInCell); ++disc) {
-            const float gap =
-                (m_discs[disc].at - Point{float(point.x()), float(point.y())}).length() - m_discs[disc].radius;
+    for (int offset = 0; offset < 9 && !m_discs.all().empty(); ++offset) {
+        const std::span inCell =
+            m_discs[cellAt(int(point.x()) / cell + offset % 3 - 1, int(point.y()) / cell + offset / 3 - 1)];
+        for (const Disc& disc : inCell.first(std::min(inCell.size(), mostInCell))) {
+            const float gap = (disc.at - Point{float(point.x()), float(point.y())}).length() - disc.radius;
             if (gap < bestGap) {
                 bestGap = gap;
-                best = m_discs[disc];
+                best = disc;
             }
         }
     }

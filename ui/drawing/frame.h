@@ -1,5 +1,6 @@
 #pragma once
 
+#include "storage/graph/buckets.h"
 #include "ui/drawing/labels.h"
 
 #include <QImage>
@@ -26,8 +27,7 @@ private:
 
     int m_columns = 0;
     int m_rows = 0;
-    std::vector<Index> m_starts;
-    std::vector<Disc> m_discs;
+    Buckets<Disc> m_discs;     // by cell
     std::vector<Disc> m_cards; // too large for the cells, and seldom many
 };
 

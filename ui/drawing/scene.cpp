@@ -2,6 +2,7 @@
 
 #include "storage/exchange/story/passage.h"
 
+#include "storage/graph/buckets.h"
 #include "storage/parallel.h"
 #include "ui/drawing/measure_looks.h"
 #include "ui/drawing/node_icons.h"
@@ -97,14 +98,11 @@ std::vector<SceneEdge> liveEdgesOf(const Snapshot& graph)
 std::vector<Index> byFallingDegree(const std::vector<Index>& nodes, const std::vector<uint32_t>& degrees,
                                    uint32_t highest)
 {
-    std::vector<Index> starts(size_t(highest) + 2);
-    for (const Index node : nodes)
-        ++starts[highest - degrees[node] + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<Index> sorted(nodes.size());
-    for (const Index node : nodes)
-        sorted[starts[highest - degrees[node]]++] = node;
-    return sorted;
+    const auto forEach = [&](const auto& put) {
+        for (const Index node : nodes)
+            put(highest - degrees[node], node);
+    };
+    return Buckets<Index>(size_t(highest) + 1, forEach).all();
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "model/story/checking/ways_out.h"
+#include "storage/graph/buckets.h"
 
 #include <absl/container/flat_hash_set.h>
-#include <numeric>
 
 namespace skein {
 
@@ -14,13 +14,12 @@ class PassagePairs {
 public:
     using Pairs = std::vector<std::pair<Index, Index>>;
 
-    PassagePairs(const Pairs& pairs, size_t nodeCount, bool isReversed) : m_starts(nodeCount + 1), m_ends(pairs.size())
+    PassagePairs(const Pairs& pairs, size_t nodeCount, bool isReversed)
+        : m_ends(nodeCount, [&](const auto& put) {
+              for (const auto& [from, to] : pairs)
+                  isReversed ? put(to, from) : put(from, to);
+          })
     {
-        for (const auto& [from, to] : pairs)
-            ++m_starts[isReversed ? to : from];
-        std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
-        for (const auto& [from, to] : pairs)
-            m_ends[--m_starts[isReversed ? to : from]] = isReversed ? from : to;
     }
 
     /// Marks `start` and all that it leads to through unmarked nodes, and returns those.
@@ -29,17 +28,16 @@ public:
         for (const Index node : start)
             marks[node] = true;
         for (size_t done = 0; done < start.size(); ++done) {
-            for (Index at = m_starts[start[done]]; at < m_starts[start[done] + 1]; ++at) {
-                if (std::exchange(marks[m_ends[at]], true) == 0)
-                    start.push_back(m_ends[at]);
+            for (const Index end : m_ends[start[done]]) {
+                if (std::exchange(marks[end], true) == 0)
+                    start.push_back(end);
             }
         }
         return start;
     }
 
 private:
-    std::vector<Index> m_starts;
-    std::vector<Index> m_ends;
+    Buckets<Index> m_ends;
 };
 
 absl::flat_hash_set<std::string_view> widgetsWithLinks(const Story& story)
