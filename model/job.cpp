@@ -1,15 +1,15 @@
 #include "model/job.h"
 #include "storage/parallel.h"
 
+#include <QCoreApplication>
+#include <QEvent>
 #include <QThreadPool>
 
+#include <condition_variable>
+#include <deque>
 #include <mutex>
 
 #ifdef Q_OS_LINUX
-#include <QCoreApplication>
-#include <QEvent>
-#include <condition_variable>
-#include <deque>
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -94,9 +94,9 @@ private:
 
 } // namespace
 
-class Doorbell : public QObject {
+class Job::Doorbell : public QObject {
 public:
-    Doorbell(QObject& parent, std::function<void()> answer) : QObject(&parent), m_answer(std::move(answer)) {}
+    explicit Doorbell(std::function<void()> answer) : m_answer(std::move(answer)) {}
     void ring() { QCoreApplication::postEvent(this, new QEvent(QEvent::User)); }
 
 protected:
@@ -118,7 +118,7 @@ struct Job::Mailbox {
 
 Job::Job() : m_mailbox(std::make_shared<Mailbox>())
 {
-    m_mailbox->bell = new Doorbell(m_receiver, [this] {
+    m_bell = std::make_unique<Doorbell>([this] {
         std::unique_lock lock(m_mailbox->mutex);
         const auto [progress, delivery] = std::move(m_mailbox->arrived.front());
         m_mailbox->arrived.pop_front();
@@ -128,6 +128,7 @@ Job::Job() : m_mailbox(std::make_shared<Mailbox>())
         m_progress.reset();
         delivery();
     });
+    m_mailbox->bell = m_bell.get();
 }
 
 Job::~Job()

@@ -41,11 +41,12 @@ public:
 
 private:
     using Delivery = std::function<void()>;
+    class Doorbell;
     struct Mailbox;
 
     void start(std::function<Delivery(ProgressSpan)> work);
 
-    QObject m_receiver;
+    std::unique_ptr<Doorbell> m_bell;
     std::shared_ptr<Mailbox> m_mailbox;
     std::shared_ptr<Progress> m_progress;
 };

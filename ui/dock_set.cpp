@@ -1,12 +1,11 @@
 #include "ui/dock_set.h"
 
-#include "ui/widgets/dock_panel.h"
 #include "ui/widgets/plain_widgets.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
 #include <QSettings>
-#include <QTimer>
+
 #include <QToolBar>
 
 namespace skein {
@@ -27,6 +26,20 @@ QWidget* titleBarFor(QDockWidget& dock)
     return bar;
 }
 
+/// Qt counts a tab behind another as visible. Hiding its panel lets that stop working, and keeps the Tab key out of it.
+QWidget* holderFor(QDockWidget& dock, QWidget& panel)
+{
+    auto* holder = new QWidget;
+    (new QVBoxLayout(holder))->addWidget(&panel);
+    holder->layout()->setContentsMargins({});
+    QSizePolicy policy = panel.sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    panel.setSizePolicy(policy);
+    panel.hide();
+    QObject::connect(&dock, &QDockWidget::visibilityChanged, &panel, &QWidget::setVisible);
+    return holder;
+}
+
 } // namespace
 
 DockSet::DockSet(QMainWindow& window, ActionRegistry& actions) : m_window(window), m_actions(actions)
@@ -45,12 +58,11 @@ QDockWidget* DockSet::add(const Panel& panel)
 {
     auto* dock = new QDockWidget(QString(panel.title).remove(u'&'), &m_window);
     dock->setObjectName("dock." + panel.id);
-    dock->setWidget(panel.widget);
+    dock->setWidget(holderFor(*dock, *panel.widget));
     dock->setTitleBarWidget(titleBarFor(*dock));
     m_window.addDockWidget(panel.area, dock);
     dock->hide();
-    if (auto* watching = qobject_cast<DockPanel*>(panel.widget))
-        connect(dock, &QDockWidget::visibilityChanged, watching, &DockPanel::setInView);
+
     m_docks.emplace_back(panel, dock);
     m_actions.add({.id = "show." + panel.id,
                    .text = panel.title,
@@ -108,19 +120,6 @@ void DockSet::showOnlySuitable()
             dock->show();
         }
     }
-}
-
-void DockSet::warmUp(size_t first)
-{
-    if (m_isActive || first >= m_docks.size())
-        return;
-    if (const auto& [panel, dock] = m_docks[first]; panel.isShownAtFirst && panel.suitsStore()) {
-        dock->grab();
-        // That made room for it.
-        m_window.layout()->invalidate();
-        m_window.layout()->activate();
-    }
-    QTimer::singleShot(1, this, [this, first] { warmUp(first + 1); });
 }
 
 void DockSet::save() const

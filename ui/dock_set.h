@@ -30,8 +30,6 @@ public:
     void reveal(const QString& id, bool takesFocus = true);
     /// Call it whenever the store changes.
     void setActive(bool active);
-    /// Styles and paints the panels unseen, one at a time, since doing so at their first showing stalls the window.
-    void warmUp(size_t first = 0);
     void save() const;
     void resetPlaces();
 

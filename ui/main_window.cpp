@@ -217,14 +217,7 @@ void MainWindow::addHistoryAndHealthPanels()
     history->addTab(new TimelinePage(m_document), tr("Changes"));
     history->addTab(new VersionsPage(m_document), tr("Versions"));
     history->addTab(deleted, tr("Deleted"));
-    // Its pages list anew after every edit while they are visible, as they would be even behind another tab.
-    auto* holder = new DockPanel;
-    (new QVBoxLayout(holder))->addWidget(history);
-    holder->layout()->setContentsMargins({});
-    holder->setFocusProxy(history);
-    history->hide();
-    connect(holder, &DockPanel::inViewChanged, history, [holder, history] { history->setVisible(holder->isInView()); });
-    m_docks.add({"history", tr("&History"), "history", {"Ctrl+5"}, holder, Qt::LeftDockWidgetArea});
+    m_docks.add({"history", tr("&History"), "history", {"Ctrl+5"}, history, Qt::LeftDockWidgetArea});
     m_docks.add(
         {"diff", tr("Co&mpare"), "diff", {"Ctrl+6"}, new DiffPanel(m_document, m_team), Qt::BottomDockWidgetArea});
     m_docks.add({"conflicts",
@@ -259,11 +252,13 @@ void MainWindow::addWindowActions()
          .enabled = [this] { return m_document.isOpen(); },
          .run =
              [this] {
-                 m_opener.whenEditsAreSafe([this] {
+                 emit m_document.aboutToClose();
+                 if (const auto& failure = m_document.edits().failure())
+                     tellBriefly(*this, tr("Some edits are not saved yet. %1").arg(failure->text()));
+                 else
                      tellBriefly(
                          *this,
                          tr("Every change is saved at once. To mark this moment, choose Store > Name This Version."));
-                 });
              }});
     m_actions.add(
         {.id = "file.quit", .text = tr("&Quit"), .menu = "file/90", .keys = {{"Ctrl+Q"}}, .run = [this] { close(); }});
@@ -424,12 +419,7 @@ void MainWindow::paintEvent(QPaintEvent* event)
     if (std::exchange(m_hasPainted, true))
         return;
     QMetaObject::invokeMethod(
-        this,
-        [this] {
-            timing::logOnce("first-frame");
-            m_docks.warmUp();
-        },
-        Qt::QueuedConnection);
+        this, [] { timing::logOnce("first-frame"); }, Qt::QueuedConnection);
 }
 
 } // namespace skein

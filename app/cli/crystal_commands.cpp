@@ -1,6 +1,7 @@
 #include "app/cli/command_line.h"
 #include "storage/crystal/named_graphs.h"
 #include "storage/crystal/replication.h"
+#include "storage/exchange/input_file.h"
 #include "storage/limits.h"
 #include "storage/wording.h"
 
@@ -91,10 +92,7 @@ public:
         while (!bytes.empty()) {
             const std::string_view part = bytes.substr(0, bytes.find('\n'));
             if (m_line.size() + part.size() > limits::streamLineBytes)
-                return Error{
-                    ErrorCode::TooLarge,
-                    QObject::tr("The line is longer than the limit of %1 MiB.").arg(limits::streamLineBytes >> 20),
-                    m_source, m_count + 1};
+                return lineTooLong(m_source, m_count + 1, limits::streamLineBytes);
             m_line += part;
             if (part.size() == bytes.size())
                 break;

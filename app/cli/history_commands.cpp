@@ -5,8 +5,8 @@
 #include "model/history/moment.h"
 #include "model/history/timeline.h"
 #include "model/story/story_watch.h"
+#include "storage/exchange/pieces.h"
 #include "storage/json/json_writer.h"
-#include "storage/pipeline.h"
 #include "storage/wording.h"
 
 namespace skein::cli {
@@ -16,15 +16,11 @@ namespace {
 /// Prints what `describe(out, at)` appends for each position. It is called on every core.
 Status printEach(size_t count, const std::function<void(std::string&, size_t)>& describe)
 {
-    constexpr size_t sliceSize = 2048;
-    const auto spell = [&](size_t slice) {
-        std::string out;
-        for (size_t at = slice * sliceSize; at < std::min(count, (slice + 1) * sliceSize); ++at)
+    const auto spell = [&](size_t begin, size_t end, std::string& out) {
+        for (size_t at = begin; at < end; ++at)
             describe(out, at);
-        return out;
     };
-    return inOrder(sliceCount(count, sliceSize), spell,
-                   [](size_t, const std::string& out) { return CommandLine::print(out); });
+    return writeInPieces(count, 2048, spell, CommandLine::print);
 }
 
 struct HistoryArguments {

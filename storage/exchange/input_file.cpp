@@ -40,10 +40,10 @@ Result<size_t> InputFile::read(std::span<char> buffer)
     return size_t(count);
 }
 
-Error lineTooLong(const QString& path, qint64 line)
+Error lineTooLong(const QString& path, qint64 line, size_t limit)
 {
-    return {ErrorCode::TooLarge,
-            QObject::tr("The line is longer than the limit of %1 MiB.").arg(limits::lineBytes >> 20), path, line};
+    return {ErrorCode::TooLarge, QObject::tr("The line is longer than the limit of %1 MiB.").arg(limit >> 20), path,
+            line};
 }
 
 Status forEachLineOf(const QString& path, ProgressSpan progress,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "storage/limits.h"
 #include "storage/progress.h"
 
 #include <QFile>
@@ -26,7 +27,7 @@ private:
     size_t m_done = 0;
 };
 
-Error lineTooLong(const QString& path, qint64 line);
+Error lineTooLong(const QString& path, qint64 line, size_t limit = limits::lineBytes);
 
 /// Hands over each line that is not blank, as UTF-8, with its number, and fails if there is none.
 /// An error from `visit` is given that line as its place.

@@ -55,13 +55,14 @@ DiffPanel::DiffPanel(Document& document, const TeamWatch& team)
     });
     connect(&document, &Document::showingChanged, this, &DiffPanel::present);
     connect(&document, &Document::presentChanged, this, &DiffPanel::listChoices);
+    connect(this, &DockPanel::inViewChanged, this, &DiffPanel::listChoices);
     connect(&document, &Document::selectionChanged, this, &DiffPanel::followSelection);
     present();
 }
 
 void DiffPanel::listChoices()
 {
-    if (!isVisible())
+    if (!isInView())
         return;
     m_versionsJob.run([graph = m_document.present()](ProgressSpan) { return namedVersions(*graph); },
                       [this](std::vector<NamedVersion> versions) {

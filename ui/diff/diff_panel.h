@@ -16,9 +16,6 @@ public:
     DiffPanel(Document& document, const TeamWatch& team);
     void compareWithStore(const QString& path);
 
-protected:
-    void showEvent(QShowEvent*) override { listChoices(); }
-
 private:
     void listChoices();
     void fillChoices();

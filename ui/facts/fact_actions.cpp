@@ -21,31 +21,30 @@ FactActions::FactActions(QWidget& window, ActionRegistry& actions, DockSet& dock
 {
     addPanels(actions);
     addCopying(actions);
-    const auto isFactFile = [this] { return m_document.facts() != nullptr; };
     actions.add(
         {.id = "facts.why",
          .text = tr("&Why Is This Here?"),
          .menu = "store/20",
          .icon = "why",
          .enabled = [this] { return m_document.facts() && m_document.isEditable() && m_document.selection().single(); },
-         .suitsStore = isFactFile,
+         .suitsStore = m_isFactFile,
          .run = [this] { showWhy(m_document.selection().single()); }});
     actions.add({.id = "facts.inPlace",
                  .text = tr("This File Is &Not in a Synced Folder"),
                  .menu = "store/35",
                  .checked = [this] { return m_document.facts() && m_document.facts()->worksInPlace(); },
-                 .suitsStore = isFactFile,
+                 .suitsStore = m_isFactFile,
                  .run = [this] { askToWorkInPlace(); }});
     connect(&document, &Document::storeChanged, this, [this] { m_job.cancel(); });
 }
 
 void FactActions::addPanels(ActionRegistry& actions)
 {
-    const auto isFactFile = [this] { return m_document.facts() != nullptr; };
     auto* query = new QueryPanel(m_document);
     auto* schema = new SchemaPanel(m_document);
-    m_docks.add({"query", tr("&Query"), "query", {"Ctrl+Shift+Q"}, query, Qt::BottomDockWidgetArea, true, isFactFile});
-    m_docks.add({"schema", tr("Schem&a"), "schema", {}, schema, Qt::BottomDockWidgetArea, true, isFactFile});
+    m_docks.add(
+        {"query", tr("&Query"), "query", {"Ctrl+Shift+Q"}, query, Qt::BottomDockWidgetArea, true, m_isFactFile});
+    m_docks.add({"schema", tr("Schem&a"), "schema", {}, schema, Qt::BottomDockWidgetArea, true, m_isFactFile});
     const auto hasVector = [this] {
         const ElementRef element = m_document.selection().single();
         return m_document.facts() && m_document.isEditable() && element &&
@@ -56,7 +55,7 @@ void FactActions::addPanels(ActionRegistry& actions)
                  .menu = "store/20",
                  .icon = "search",
                  .enabled = hasVector,
-                 .suitsStore = isFactFile,
+                 .suitsStore = m_isFactFile,
                  .run = [this, query] {
                      m_docks.reveal("query", false);
                      query->findSimilarTo(m_document.selection().single());
@@ -65,11 +64,10 @@ void FactActions::addPanels(ActionRegistry& actions)
 
 void FactActions::addCopying(ActionRegistry& actions)
 {
-    const auto isFactFile = [this] { return m_document.facts() != nullptr; };
     actions.add({.id = "facts.backup",
                  .text = tr("&Back Up the fgraph File…"),
                  .menu = "store/36",
-                 .suitsStore = isFactFile,
+                 .suitsStore = m_isFactFile,
                  .run = [this] {
                      saveCopy(
                          ".fgraph", tr("fgraph files (*.fgraph)"),
@@ -78,7 +76,7 @@ void FactActions::addCopying(ActionRegistry& actions)
     actions.add({.id = "facts.snapshot",
                  .text = tr("Save an fgraph Snapsho&t…"),
                  .menu = "store/36",
-                 .suitsStore = isFactFile,
+                 .suitsStore = m_isFactFile,
                  .run = [this] { saveCopy(".ndjson", tr("fgraph snapshots (*.ndjson)"), fgraph::saveSnapshot); }});
     actions.add({.id = "facts.restore", .text = tr("&Restore an fgraph Snapshot…"), .menu = "store/36", .run = [this] {
                      askToRestore();

@@ -25,9 +25,9 @@ private:
 
     QWidget& m_window;
     DockSet& m_docks;
-
     Document& m_document;
     StoreOpener& m_opener;
+    const std::function<bool()> m_isFactFile = [this] { return m_document.facts() != nullptr; };
     Job m_job;
     Job m_copyJob;
 };

@@ -23,7 +23,7 @@ constexpr int olderFolderRow = 1;
 
 NewStoreForm::NewStoreForm(const QString& suggestedName, const QString& suggestedPlace)
     : m_name(new QLineEdit(suggestedName)), m_place(new QLineEdit), m_format(new QComboBox),
-      m_problem(wrappedLabel({}, "problem"))
+      m_problem(wrappedLabel({}, "problem")), m_offersUsualPlace(suggestedPlace.isEmpty())
 {
     m_name->setObjectName("storeName");
     m_place->setObjectName("storePlace");
@@ -35,7 +35,7 @@ NewStoreForm::NewStoreForm(const QString& suggestedName, const QString& suggeste
     m_problem->setObjectName("storeProblem");
     const QString documents = QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation);
     m_place->setText(QDir::toNativeSeparators(
-        suggestedPlace.isEmpty() ? QSettings().value("newStorePlace", documents).toString() : suggestedPlace));
+        m_offersUsualPlace ? QSettings().value("newStorePlace", documents).toString() : suggestedPlace));
     QPushButton* browse = pushButton("browse", tr("Choose…"), [this] {
         askWhichFolder(*this, tr("Where to Keep the Graph"), m_place->text(),
                        [this](const QString& place) { m_place->setText(QDir::toNativeSeparators(place)); });
@@ -92,7 +92,8 @@ void NewStoreForm::setFormat(const QString& format)
 
 void NewStoreForm::rememberPlace() const
 {
-    QSettings().setValue("newStorePlace", parentOf(path()));
+    if (m_offersUsualPlace)
+        QSettings().setValue("newStorePlace", parentOf(path()));
 }
 
 void NewStoreForm::check()

@@ -24,6 +24,7 @@ public:
     QString path() const;
     CreateOptions options() const;
     void setFormat(const QString& format);
+    /// For the next form, unless this one was given a place.
     void rememberPlace() const;
     /// One more question, after the name.
     void addRow(const QString& label, QWidget* field);
@@ -40,6 +41,7 @@ private:
     QLineEdit* m_place;
     QComboBox* m_format;
     QLabel* m_problem;
+    bool m_offersUsualPlace;
     bool m_isValid = true;
     Job m_job;
 };
