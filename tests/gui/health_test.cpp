@@ -4,6 +4,7 @@
 
 #include <QAbstractButton>
 #include <QLineEdit>
+#include <QSettings>
 #include <QTextBrowser>
 
 namespace skein::test {
@@ -87,9 +88,11 @@ private slots:
         bench.trigger("store.compact");
         QVERIFY(bench.dialogText().contains("shared"));
         bench.press("Archive and Continue…");
+        QSettings().setValue("newStorePlace", "usual");
         bench.find<QLineEdit>("storeName").setText("next");
         bench.press("Continue There");
         QTRY_COMPARE(bench.document().info().name, "next");
+        QCOMPARE(QSettings().value("newStorePlace"), "usual");
         setValue(*bench.document().store(), "a", "x", "1");
         bench.trigger("store.compact");
         QVERIFY(bench.dialogText("finalDialog").contains("1 earlier version"));

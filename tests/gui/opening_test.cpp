@@ -1,3 +1,4 @@
+#include "model/editing/graph_edits.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/foreign_lines.h"
 #include "ui/theme.h"
@@ -91,6 +92,22 @@ private slots:
         bench.open();
         QVERIFY(!bench.isShowing("searchField"));
         QVERIFY(bench.canvas().frame()->image.pixelColor(2, 2).lightness() < 60);
+    }
+
+    void aPanelBehindATabRestsUntilItComesForward()
+    {
+        Workbench bench("a>b");
+        bench.trigger("show.edges");
+        QTRY_COMPARE(bench.rows("edgeTable").size(), 1);
+        const QSize canvasSize = bench.canvas().size();
+        bench.trigger("show.nodes");
+        QVERIFY(!bench.isShowing("edgeTable"));
+        connectNodes(bench.document(), 1, 0);
+        bench.settle();
+        bench.trigger("show.edges");
+        QTRY_COMPARE(bench.rows("edgeTable").size(), 2);
+        QVERIFY(bench.find("edgeTable").hasFocus());
+        QCOMPARE(bench.canvas().size(), canvasSize);
     }
 
     void noTwoCommandsShareAnIdOrAKey()

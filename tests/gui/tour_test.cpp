@@ -1,6 +1,5 @@
 #include "tests/gui/widget_checks.h"
 #include "tests/gui/workbench.h"
-#include "ui/theme.h"
 
 #include <QDir>
 #include <QFileDialog>
@@ -10,8 +9,7 @@
 
 namespace skein::test {
 
-/// Opens every menu, panel and dialog on a screen of 1280 by 720. With SKEIN_SCREENSHOTS set to a directory it saves a
-/// picture of each there, in the dark theme if SKEIN_DARK is set.
+/// Opens every menu, panel and dialog on a screen of 1280 by 720.
 class TourTest : public QObject {
     Q_OBJECT
 
@@ -28,11 +26,9 @@ class TourTest : public QObject {
     void look(QWidget& shown, const QString& name)
     {
         rest();
-        m_blemishes << blemishesIn(shown);
-        if (shown.width() > 1280 || shown.height() > (qobject_cast<QDialog*>(&shown) ? 690 : 720))
+        m_blemishes << blemishesIn(shown, QStringLiteral("%1-%2").arg(QTest::currentDataTag(), name));
+        if (shown.width() > 1280 || shown.height() > 720)
             m_blemishes << "too large: " + name;
-        if (const QString directory = qEnvironmentVariable("SKEIN_SCREENSHOTS"); !directory.isEmpty())
-            shown.grab().save(QStringLiteral("%1/%2-%3.png").arg(directory, QTest::currentDataTag(), name));
     }
 
     void lookAtDialogs(const Workbench& bench, const QString& name)
@@ -115,8 +111,7 @@ private slots:
         const MarkingTranslator translator;
         m_blemishes.clear();
         Workbench bench;
-        if (qEnvironmentVariableIsSet("SKEIN_DARK"))
-            theme::choose(theme::Choice::Dark);
+
         bench.window->resize(1280, 690);
         look(*bench.window, "welcome");
         if (kind == u"sample") {

@@ -7,6 +7,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>
+#include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
@@ -80,9 +81,14 @@ QString MarkingTranslator::translate(const char* context, const char* source, co
     return owner == "QObject" || owner.starts_with("skein::") ? translatedMark + QString::fromUtf8(source) : QString();
 }
 
-QStringList blemishesIn(QWidget& window)
+QStringList blemishesIn(QWidget& window, const QString& name)
 {
+    if (const QString directory = qEnvironmentVariable("SKEIN_SCREENSHOTS"); !directory.isEmpty())
+        window.grab().save(directory + u'/' + name + ".png");
     QStringList found;
+    if (qobject_cast<QDialog*>(&window) && (window.width() > 1280 || window.height() > 690))
+        found << "too large: " + name;
+    const bool isMarking = QObject::tr("OK").contains(translatedMark);
     for (QWidget* widget : window.findChildren<QWidget*>() + QList{&window}) {
         const bool isQts = widget->objectName().startsWith(u"qt_") || widget->objectName().startsWith(u"Scroll") ||
                            widget->inherits("QLineEditIconButton");
@@ -97,7 +103,7 @@ QStringList blemishesIn(QWidget& window)
         if (lacksName(*widget))
             found << "nameless: " + which;
         for (const QString& text : texts) {
-            if (!text.contains(translatedMark))
+            if (isMarking && !text.contains(translatedMark))
                 found << "untranslatable: " + text;
         }
     }

@@ -14,7 +14,8 @@ public:
     QString translate(const char* context, const char* source, const char*, int) const override;
 };
 
-/// What is in sight and clipped, nameless to a screen reader, or not marked by a MarkingTranslator.
-QStringList blemishesIn(QWidget& window);
+/// What is in sight and clipped, nameless to a screen reader, or not marked although a MarkingTranslator lives.
+/// With SKEIN_SCREENSHOTS set to a directory, it also saves the window's picture there under that name.
+QStringList blemishesIn(QWidget& window, const QString& name);
 
 } // namespace skein::test

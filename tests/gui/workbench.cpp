@@ -1,11 +1,13 @@
 #include "tests/gui/workbench.h"
 
+#include "tests/gui/widget_checks.h"
 #include "ui/theme.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QDropEvent>
+#include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
@@ -23,6 +25,20 @@ void waitUntil(const std::function<bool()>& condition, const QString& what)
         qFatal("Waited in vain for %s", qUtf8Printable(what));
 }
 
+/// So every dialog that a test comes to is checked, however deep it lies.
+QWidget& inspected(QWidget& widget)
+{
+    auto* dialog = qobject_cast<QDialog*>(widget.window());
+    if (!dialog || qobject_cast<QFileDialog*>(dialog))
+        return widget;
+    for (int depth = 0; depth < 6; ++depth)
+        QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    const QString name = QStringLiteral("%1-%2").arg(dialog->objectName(), QTest::currentTestFunction());
+    if (const QStringList blemishes = blemishesIn(*dialog, name); !blemishes.isEmpty())
+        QTest::qFail(qUtf8Printable(name + ": " + blemishes.join(u"; ")), __FILE__, __LINE__);
+    return widget;
+}
+
 } // namespace
 
 Workbench::Workbench(const QString& graph)
@@ -32,6 +48,8 @@ Workbench::Workbench(const QString& graph)
     QSettings().setValue("newStorePlace", box.path(""));
     QSettings().setValue("author", "Ana");
     theme::install();
+    if (qEnvironmentVariableIsSet("SKEIN_DARK"))
+        theme::choose(theme::Choice::Dark);
     restart();
     if (graph.isEmpty())
         return;
@@ -95,7 +113,7 @@ QWidget* Workbench::shown(const char* name) const
 QWidget& Workbench::waitFor(const char* name) const
 {
     waitUntil([&] { return isShowing(name); }, name);
-    return *shown(name);
+    return inspected(*shown(name));
 }
 
 void Workbench::press(const QString& text) const
@@ -110,6 +128,7 @@ void Workbench::press(const QString& text) const
             return found != nullptr;
         },
         text);
+    inspected(*found);
     found->click();
 }
 
