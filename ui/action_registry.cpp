@@ -5,6 +5,7 @@
 #include <QMenu>
 #include <QMenuBar>
 
+#include <QActionGroup>
 #include <QRegularExpression>
 #include <map>
 
@@ -53,6 +54,11 @@ QAction* ActionRegistry::add(ActionSpec spec)
     action->setObjectName(spec.id);
     action->setShortcuts(spec.keys);
     action->setCheckable(bool(spec.checked));
+    if (!spec.oneOf.isEmpty()) {
+        auto* choices = findChild<QActionGroup*>(spec.oneOf);
+        action->setActionGroup(choices ? choices : new QActionGroup(this));
+        action->actionGroup()->setObjectName(spec.oneOf);
+    }
     if (!spec.icon.isEmpty())
         action->setIcon(icon(spec.icon));
     action->setIconVisibleInMenu(!spec.checked);

@@ -19,6 +19,7 @@ struct ActionSpec {
     QList<QKeySequence> keys = {};
     std::function<bool()> enabled = {};
     std::function<bool()> checked = {};
+    QString oneOf = {};                    // names the choices that exclude one another
     std::function<QString()> label = {};   // where the text depends on the moment
     std::function<bool()> suitsStore = {}; // hidden if not
     std::function<void()> run = {};

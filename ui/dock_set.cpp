@@ -36,7 +36,10 @@ QWidget* holderFor(QDockWidget& dock, QWidget& panel)
     policy.setRetainSizeWhenHidden(true);
     panel.setSizePolicy(policy);
     panel.hide();
-    QObject::connect(&dock, &QDockWidget::visibilityChanged, &panel, &QWidget::setVisible);
+    // Not by the signal's argument, which is false in a minimised window too: the panel would lose the focus.
+    QObject::connect(&dock, &QDockWidget::visibilityChanged, &panel, [&dock, &panel] {
+        panel.setVisible(dock.isVisible() && (dock.isFloating() || dock.geometry().right() >= 0));
+    });
     return holder;
 }
 

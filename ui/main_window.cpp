@@ -278,6 +278,7 @@ void MainWindow::addWindowActions()
                        .text = text,
                        .menu = "window/30",
                        .checked = [choice = choice] { return theme::chosen() == choice; },
+                       .oneOf = "theme",
                        .run = [choice = choice] { theme::choose(choice); }});
     }
 }

@@ -1,14 +1,12 @@
 #include "ui/theme.h"
 
 #include "ui/drawing/canvas_colours.h"
+#include "ui/flat_style.h"
 
 #include <QApplication>
 #include <QFile>
-#include <QPainter>
-#include <QProxyStyle>
+
 #include <QSettings>
-#include <QStyleFactory>
-#include <QStyleOption>
 
 namespace skein::theme {
 namespace {
@@ -60,34 +58,12 @@ void apply()
     qApp->setStyleSheet(sheet);
 }
 
-/// Fusion outlines boxes and buttons in a darker shade of the window, which in a dark window cannot be seen.
-class OutlinedStyle : public QProxyStyle {
-public:
-    using QProxyStyle::QProxyStyle;
-
-    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
-                       const QWidget* widget) const override
-    {
-        QProxyStyle::drawPrimitive(element, option, painter, widget);
-        if (!isDark() || (element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton))
-            return;
-        const double rounding = element == PE_IndicatorRadioButton ? 100 : 20;
-        painter->save();
-        painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(option->palette.placeholderText().color());
-        painter->setBrush(Qt::NoBrush);
-        painter->drawRoundedRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5), rounding, rounding,
-                                 Qt::RelativeSize);
-        painter->restore();
-    }
-};
-
 } // namespace
 
 void install()
 {
     systemIsDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
-    QApplication::setStyle(new OutlinedStyle(QStyleFactory::create("Fusion")));
+    QApplication::setStyle(new FlatStyle);
     currentChoice = Choice(std::clamp(QSettings().value("theme").toInt(), 0, int(Choice::Dark)));
     apply();
 }

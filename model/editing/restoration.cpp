@@ -45,10 +45,11 @@ void Restoration::change(const Change& identity, const Fields& from, const Field
     for (const Name field : element ? merge.clashes : std::vector<Name>()) {
         const QString name = inQuotes(displayName(m_graph, element));
         noteClash(element,
-                  element.kind > Kind::Vector ? QObject::tr("changed a position or a setting")
-                  : !present.exists()         ? QObject::tr("deleted %1").arg(name)
-                  : field == fields::existence()
-                      ? QObject::tr("changed %1").arg(name)
+                  element.kind > Kind::Vector    ? QObject::tr("changed a position or a setting")
+                  : !present.exists()            ? QObject::tr("deleted %1").arg(name)
+                  : field == fields::existence() ? QObject::tr("changed %1").arg(name)
+                  : field == keys::name() && element.kind == Kind::Node
+                      ? QObject::tr("gave it the name %1").arg(name)
                       : QObject::tr("changed %1 of %2 to %3")
                             .arg(displayKey(field), name, inQuotes(displayField(m_graph, field, present[field]))));
     }

@@ -47,6 +47,7 @@ void addCameraActions(ActionRegistry& actions, Document& document, CanvasView& c
                      .keys = {{key}},
                      .enabled = hasPicture,
                      .checked = [&input, tool] { return input.tool() == tool; },
+                     .oneOf = "tool",
                      .run = [&input, tool] { input.setTool(tool); }});
     };
     addTool("tool.move", QObject::tr("Drag to &Move"), "pointer", "Alt+1", CanvasInput::Tool::Move);
@@ -95,6 +96,7 @@ void addStyleActions(ActionRegistry& actions, Document& document)
                              const ViewStyle style = ViewStyle::of(*document.views().graph());
                              return style.colouring == colouring && style.colourMeasure.isEmpty();
                          },
+                     .oneOf = "colours",
                      .run =
                          [&document, colouring] {
                              changeStyle(document, QObject::tr("Change the colours"), [colouring](ViewStyle& style) {

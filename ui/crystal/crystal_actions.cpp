@@ -185,8 +185,7 @@ void CrystalActions::askForSettings()
             form->addRow(label, field);
             return field;
         };
-        QSpinBox* seconds =
-            addField("flushInterval", tr("&After an edit, within"), tr(" seconds"), settings.flushSeconds);
+        QSpinBox* seconds = addField("flushInterval", tr("&After an edit, within"), tr(" s"), settings.flushSeconds);
         QSpinBox* size = addField("maxWalBytes", tr("&When the log reaches"), tr(" MiB"),
                                   (settings.maxWalBytes + mebibyte - 1) / mebibyte);
         for (QSpinBox* field : {seconds, size})

@@ -140,7 +140,7 @@ void EditActions::addElementActions(ActionRegistry& actions)
          .text = tr("Add a Propert&y…"),
          .menu = "edit/30",
          .icon = "add",
-         .keys = {{"Ctrl+P"}},
+         .keys = {{"Ctrl+Shift+P"}},
          .enabled = hasAny,
          .run = [this] { openDialog(new PropertyDialog(m_canvas.window(), m_document, m_document.selection(), {})); }});
     actions.add({.id = "edit.reverse",

@@ -48,7 +48,7 @@ void addEditPrompts(QMainWindow& window, ActionRegistry& actions, Document& docu
                              open && open->property("isClash").toBool())
                              return;
                          askUser(&window, QObject::tr("This would overwrite a later change"),
-                                 QObject::tr("%1 touches what has been changed since:").arg(name),
+                                 QObject::tr("Since your step (%1):").arg(name),
                                  {{QObject::tr("Keep Those Changes"), [retry] { retry(OnClash::Spare); }},
                                   {QObject::tr("Overwrite Them"), [retry] { retry(OnClash::Overwrite); }}},
                                  clashes)

@@ -34,7 +34,7 @@ void addExportActions(QWidget& window, ActionRegistry& actions, Document& docume
          .text = QObject::tr("&Print…"),
          .menu = "file/20",
          .icon = "print",
-
+         .keys = {QKeySequence::Print},
          .enabled = hasPicture,
          .run = [&] { openDialog(new ExportDialog(window, document, Outlook::of(document, canvas), "print")); }});
     actions.add({.id = "edit.copyPicture",

@@ -51,10 +51,10 @@ QCheckBox* checkBox(const char* name, const QString& text, bool isChecked)
 } // namespace
 
 ExportDialog::ExportDialog(QWidget& window, Document& document, Outlook outlook, const QString& format)
-    : FormDialog(&window, "exportDialog", tr("Export"), tr("Export…")), m_window(window), m_document(document),
-      m_outlook(std::move(outlook)), m_format(new QComboBox), m_purpose(wrappedLabel({}, "faint")),
-      m_scope(new ScopeChooser(m_outlook)), m_pictureOptions(new QWidget), m_title(new QLineEdit(document.info().name)),
-      m_legend(checkBox("exportLegend", tr("&Legend"), true)),
+    : FormDialog(&window, "exportDialog", format == u"print" ? tr("Print") : tr("Export"), tr("Export…")),
+      m_window(window), m_document(document), m_outlook(std::move(outlook)), m_format(new QComboBox),
+      m_purpose(wrappedLabel({}, "faint")), m_scope(new ScopeChooser(m_outlook)), m_pictureOptions(new QWidget),
+      m_title(new QLineEdit(document.info().name)), m_legend(checkBox("exportLegend", tr("&Legend"), true)),
       m_light(checkBox("exportLight", tr("Light &background"), false)),
       m_sources(checkBox("exportSources", tr("Say which file and &row each came from"), false)),
       m_private(new PrivateFieldTicks(document)), m_preview(plainLabel({}, "preview")),

@@ -60,7 +60,7 @@ void addHelpActions(QWidget& window, ActionRegistry& actions, StoreOpener& opene
                  .text = QObject::tr("Find a &Command…"),
                  .menu = "help/20",
                  .icon = "command",
-                 .keys = {{"Ctrl+K"}, {"Ctrl+Shift+P"}},
+                 .keys = {{"Ctrl+K"}},
                  .run = [&] { (new CommandPalette(actions, &window))->show(); }});
     actions.add({.id = "help.about", .text = QObject::tr("&About Skein"), .menu = "help/30", .run = [&] {
                      showProblem(&window, QStringLiteral("Skein " SKEIN_VERSION),

@@ -190,7 +190,7 @@ void CastPanel::offerMentions()
             return showProblem(window(), tr("No other passage mentions %1").arg(inQuotes(member.name)),
                                tr("Select passages on the map to put it in them by hand."));
         askUser(window(), tr("Put %1 in %2?").arg(inQuotes(member.name), countedPassages(found.first.size())),
-                tr("Their text has the name in it."),
+                tr("The name stands in the text of:"),
                 {{tr("Put It In"),
                   [this, node = member.node, scenes = found.first] { setInScenes(m_document, node, scenes, true); }}},
                 found.second);

@@ -51,7 +51,7 @@ void prepareStory(QWidget& window, const Document& document, const StoryFormat& 
             askUser(&window,
                     counted(size_t(replaced.size()), QObject::tr("Replace %1 file of the project?"),
                             QObject::tr("Replace %1 files of the project?")),
-                    QObject::tr("If they were edited outside Skein, import them first, or those edits will be gone."),
+                    QObject::tr("Edits made there outside Skein will be gone, unless you import them first."),
                     {{QObject::tr("Replace"), save}}, replaced);
     });
 }

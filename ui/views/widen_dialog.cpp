@@ -31,7 +31,7 @@ WidenDialog::WidenDialog(QWidget& window, Document& document)
     m_list->header()->setStretchLastSection(false);
     m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     for (const int column : {2, 3})
-        m_list->headerItem()->setTextAlignment(column, Qt::AlignRight);
+        m_list->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     body().addWidget(m_list, 1);
     body().addWidget(m_note);
     setAcceptable(false);

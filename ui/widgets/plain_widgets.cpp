@@ -62,7 +62,9 @@ QDialogButtonBox* fillMessageDialog(QDialog& dialog, const QString& title, const
         list->setReadOnly(true);
         list->setTabChangesFocus(true);
         list->setAccessibleName(title);
-        layout->addWidget(list, 1);
+        // A spare line each, since any may wrap.
+        list->setFixedHeight(int(std::min<qsizetype>(2 * shown.size(), 12)) * list->fontMetrics().lineSpacing() + 16);
+        layout->addWidget(list);
     }
     auto* buttons = new QDialogButtonBox;
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
