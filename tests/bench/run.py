@@ -180,7 +180,7 @@ def bench_year(_: bool) -> None:
 def bench_scale(_: bool) -> None:
     huge = shape_jobs.store_of("huge")
     report("Open ten times large", best(lambda: run(CLI, "info", huge), 2))
-    report_window("Ten times large", shutil.copytree(huge, fresh("copy")), "tables")
+    report_window("Ten times large", shutil.copytree(huge, fresh("copy")), *shape_jobs.WINDOW_PARTS)
 
 
 JOBS = {

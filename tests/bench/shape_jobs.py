@@ -1,4 +1,7 @@
-"""Every feature on graphs of odd shapes. `SHAPES=hub,chain` and `FEATURES=info,diff` choose among them."""
+"""Every feature on graphs of odd shapes. `SHAPES=hub,chain` and `FEATURES=info,diff` choose among them.
+
+The shape `huge` takes long, so it runs only if it is named.
+"""
 
 import json
 import os
@@ -13,6 +16,7 @@ from graphs import community_edges, write_shape
 from harness import CLI, WORK, fresh, made, report, report_window, run
 
 TIME_OUT = int(os.environ.get("TIME_OUT", "60"))
+WINDOW_PARTS = ("canvas", "tables", "history", "views")
 Command = list[str | Path]
 
 
@@ -57,7 +61,7 @@ SHAPES = {
 
 
 def is_chosen(variable: str, name: str) -> bool:
-    return name in os.environ.get(variable, name).split(",")
+    return name in os.environ[variable].split(",") if variable in os.environ else name != "huge"
 
 
 def store_of(name: str) -> Path:
@@ -133,4 +137,4 @@ def bench_shapes(_: bool) -> None:
 
 def bench_window(_: bool) -> None:
     for name, store in stores().items():
-        report_window(name.capitalize(), shutil.copytree(store, fresh("copy")), "canvas", "tables", "views", "history")
+        report_window(name.capitalize(), shutil.copytree(store, fresh("copy")), *WINDOW_PARTS)

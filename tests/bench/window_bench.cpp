@@ -329,13 +329,15 @@ int main(int argc, char** argv)
     timing::watchForStalls();
 
     auto& canvas = *window.findChild<CanvasView*>();
-    const LayoutKeeper& layout = window.document().layout();
+    LayoutKeeper& layout = window.document().layout();
     measure(
         "opened", [&] { window.openPaths(QApplication::arguments().mid(1, 1)); },
         [&] { return window.document().isOpen(); });
     const auto wants = [](const char* part) { return QApplication::arguments().contains(part); };
-    if (!layout.isHeldBack())
-        runUntil([&] { return canvas.isSettled(); });
+    if (layout.isHeldBack())
+        measure(
+            "drawn-on-request", [&] { layout.resume(); }, [&] { return canvas.isSettled(); });
+    runUntil([&] { return canvas.isSettled(); });
     pause(3000);
     if (wants("canvas")) {
         selectNodes(window, canvas);
@@ -347,12 +349,14 @@ int main(int argc, char** argv)
     }
     if (wants("cards"))
         panAndDragCards(window.document(), canvas);
-    if (wants("views"))
-        explore(window.document(), canvas);
+
     if (wants("history")) {
         editAndUndo(window.document(), canvas);
         travel(window, canvas);
     }
+    // After the history, since it ends in a small view.
+    if (wants("views"))
+        explore(window.document(), canvas);
     if (wants("monitor")) {
         receiveFiles(window.document());
         idle();

@@ -2,6 +2,7 @@
 # The commands of packaging/dev that need a build with sanitizers. tests/fuzz/README.md describes them.
 
 export ASAN_OPTIONS=${ASAN_OPTIONS:-handle_abort=1:max_allocation_size_mb=1024}
+export LSAN_OPTIONS=${LSAN_OPTIONS:-suppressions=$root/tests/fuzz/known_leaks.txt}
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-halt_on_error=1:print_stacktrace=1}
 # TSan cannot see the locks inside Qt, so it would report all that Qt frees on another thread.
 export TSAN_OPTIONS=${TSAN_OPTIONS:-halt_on_error=1:ignore_noninstrumented_modules=1}
