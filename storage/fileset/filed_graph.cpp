@@ -26,24 +26,29 @@ Index FiledGraph::versionOf(ElementRef element) const
 Result<ChangeSet> FiledGraph::differencesFrom(const std::function<Status(const ElementSink&)>& read) const
 {
     ChangeSet differences;
-    PerKind<std::vector<bool>> isThere;
+    // How each element first came: a position among the differences, or one of these.
+    constexpr Index absent = noIndex;
+    constexpr Index asFiled = noIndex - 1;
+    PerKind<std::vector<Index>> firstOf; // by element, and then by new id
     PerKind<IdIndex> newIds;
     Status repeat;
     for (const Kind kind : allKinds)
-        isThere[kind].resize(history->indexLimit(kind));
+        firstOf[kind].resize(history->indexLimit(kind), absent);
     const auto compare = [&](std::span<const Change> batch) {
         for (const Change& change : batch) {
             const ElementRef element = history->find(change.kind, change.id);
-            const size_t newCount = newIds[change.kind].size();
-            const bool isRepeat =
-                element ? isThere[change.kind][element.index] : newIds[change.kind].add(change.id) < newCount;
-            if (element)
-                isThere[change.kind][element.index] = true;
-            if (const Index filed = versionOf(element);
-                filed == noIndex || !change.isSameAs(history->changeOf(change.kind, filed))) {
-                differences.add(change);
-                if (isRepeat)
-                    repeat = repeatedIdError(change);
+            const size_t place =
+                element ? element.index : history->indexLimit(change.kind) + newIds[change.kind].add(change.id);
+            Index& first = place < firstOf[change.kind].size() ? firstOf[change.kind][place]
+                                                               : firstOf[change.kind].emplace_back(absent);
+            const Index filed = versionOf(element);
+            const bool isAsFiled = filed != noIndex && change.isSameAs(history->changeOf(change.kind, filed));
+            if (first == absent) {
+                first = isAsFiled ? asFiled : Index(differences.changes().size());
+                if (!isAsFiled)
+                    differences.add(change);
+            } else if (first == asFiled ? !isAsFiled : !change.isSameAs(differences.changes()[first])) {
+                repeat = repeatedIdError(change);
             }
         }
     };
@@ -51,8 +56,8 @@ Result<ChangeSet> FiledGraph::differencesFrom(const std::function<Status(const E
     SKEIN_TRY(std::move(repeat));
     for (const Kind kind : allKinds) {
         const ElementTable& table = history->table(kind);
-        for (Index index = 0; index < isThere[kind].size(); ++index) {
-            const Index filed = isThere[kind][index] ? noIndex : versionOf({kind, index});
+        for (Index index = 0; index < history->indexLimit(kind); ++index) {
+            const Index filed = firstOf[kind][index] == absent ? versionOf({kind, index}) : noIndex;
             if (filed != noIndex && !table.versions[filed].deleted && belongsInFiles(kind, table.key(index)))
                 differences.add(history->changeOf(kind, filed).asDeletion());
         }

@@ -125,6 +125,15 @@ def test_what_does_not_fit_is_refused_by_name(skein, write, log, snapshot, told)
     assert told in skein.run("info", write(log, **snapshot), status=1).stderr
 
 
+@pytest.mark.parametrize("was_sound", [False, True])
+def test_the_doctor_finds_two_vertices_with_one_id_and_allows_a_plain_repeat(skein, write, was_sound):
+    if was_sound:
+        skein.run("history", write(vertices=[vertex("a", age=2)]))
+    root = write(vertices=[vertex("a", age=1), vertex("a", age=2)])
+    assert "Two different elements have the id “a”" in skein.run("doctor", root, status=(1, 3)).stdout
+    assert skein.json("doctor", write(vertices=[vertex("a", age=3)] * 2))["findings"] == []
+
+
 def test_a_large_snapshot_reads_the_same_whatever_looks_like_a_gap(skein, write, tmp_path):
     chance = random.Random(5)
     traps = [{"text": '"},{"id":"x"}],\\'}, {"list": [{"id": "y"}, {"id": "z"}]}, {"n": 1}, {"n": 2}]
