@@ -15,7 +15,7 @@ constexpr int dockStateVersion = 2;
 
 QWidget* titleBarFor(QDockWidget& dock)
 {
-    auto* bar = new QWidget;
+    auto* bar = new QWidget(&dock);
     auto* row = new QHBoxLayout(bar);
     row->setContentsMargins(10, 3, 4, 1);
     row->addWidget(plainLabel(dock.windowTitle(), "panel"), 1);
@@ -29,7 +29,7 @@ QWidget* titleBarFor(QDockWidget& dock)
 /// Qt counts a tab behind another as visible. Hiding its panel lets that stop working, and keeps the Tab key out of it.
 QWidget* holderFor(QDockWidget& dock, QWidget& panel)
 {
-    auto* holder = new QWidget;
+    auto* holder = new QWidget(&dock); // since each change of parent styles the whole panel again
     (new QVBoxLayout(holder))->addWidget(&panel);
     holder->layout()->setContentsMargins({});
     QSizePolicy policy = panel.sizePolicy();
