@@ -5,7 +5,6 @@
 #include <QBoxLayout>
 #include <QLineEdit>
 #include <QSettings>
-
 #include <QToolBar>
 
 namespace skein {
@@ -65,7 +64,6 @@ QDockWidget* DockSet::add(const Panel& panel)
     dock->setTitleBarWidget(titleBarFor(*dock));
     m_window.addDockWidget(panel.area, dock);
     dock->hide();
-
     m_docks.emplace_back(panel, dock);
     m_actions.add({.id = "show." + panel.id,
                    .text = panel.title,

@@ -49,7 +49,7 @@ void Restoration::change(const Change& identity, const Fields& from, const Field
                   : !present.exists()            ? QObject::tr("deleted %1").arg(name)
                   : field == fields::existence() ? QObject::tr("changed %1").arg(name)
                   : field == keys::name() && element.kind == Kind::Node
-                      ? QObject::tr("gave it the name %1").arg(name)
+                      ? QObject::tr("renamed a node to %1").arg(name)
                       : QObject::tr("changed %1 of %2 to %3")
                             .arg(displayKey(field), name, inQuotes(displayField(m_graph, field, present[field]))));
     }

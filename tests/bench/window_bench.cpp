@@ -349,7 +349,6 @@ int main(int argc, char** argv)
     }
     if (wants("cards"))
         panAndDragCards(window.document(), canvas);
-
     if (wants("history")) {
         editAndUndo(window.document(), canvas);
         travel(window, canvas);

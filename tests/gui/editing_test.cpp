@@ -108,7 +108,7 @@ private slots:
         QVERIFY(bench.canvas().camera() == camera);
 
         QTest::keyClicks(&bench.find("cellEditor"), "a\r");
-        QVERIFY(bench.dialogText().contains("Ben gave it the name"));
+        QVERIFY(bench.dialogText().contains("Ben renamed a node"));
         bench.press("Overwrite Them");
         QTRY_COMPARE(valueOf(bench.graph(), "a", "name"), R"("Ada")");
     }

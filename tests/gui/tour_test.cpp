@@ -111,7 +111,6 @@ private slots:
         const MarkingTranslator translator;
         m_blemishes.clear();
         Workbench bench;
-
         bench.window->resize(1280, 690);
         look(*bench.window, "welcome");
         if (kind == u"sample") {
