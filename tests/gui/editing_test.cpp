@@ -7,6 +7,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QSettings>
+#include <QStatusBar>
 #include <QTableView>
 
 namespace skein::test {
@@ -174,6 +175,27 @@ private slots:
         bench.box.copy("away", "case");
         QTRY_COMPARE(bench.banner("failure"), "");
         QCOMPARE(valueOf(*bench.colleague()->snapshot(), "a", "name"), R"("Ada")");
+    }
+
+    void anEditThatTheDiskRefusesHoldsTheWindowOpenUntilItIsSaved()
+    {
+        Workbench bench("a>b");
+        const QString journal = bench.document().info().appDataPath + "/journal";
+        QVERIFY(QDir().mkdir(journal));
+        bench.doubleClick(bench.positionOf("a"));
+        QTest::keyClicks(&bench.find("nameEditor"), "Ada\r");
+        QTRY_VERIFY(bench.banner("failure").contains("not saved yet"));
+        bench.window->commands()["file.save"]->trigger();
+        QVERIFY(bench.window->statusBar()->currentMessage().startsWith("Some edits are not saved yet"));
+        QVERIFY(!bench.window->close());
+        bench.press("Keep Trying");
+
+        QVERIFY(QDir().rmdir(journal));
+        QTRY_COMPARE(valueOf(*bench.colleague()->snapshot(), "a", "name"), R"("Ada")");
+        QTRY_COMPARE(bench.banner("failure"), "");
+        QVERIFY(bench.window->isVisible());
+        bench.trigger("file.save");
+        QVERIFY(bench.window->statusBar()->currentMessage().startsWith("Every change is saved"));
     }
 };
 
