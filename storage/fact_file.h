@@ -20,7 +20,7 @@ public:
     virtual bool worksInPlace() const = 0;
     virtual Status setWorksInPlace(bool inPlace) = 0;
 
-    /// Deletes every fact about the nodes and their edges for good. Open the store again afterwards.
+    /// Deletes these elements for good, with every fact about them. Open the store again afterwards.
     virtual Status excise(const PerKind<std::vector<Uuid>>& ids) = 0;
 };
 

@@ -179,15 +179,7 @@ Selection withEdgesEver(const Snapshot& graph, const Selection& elements)
 Status excise(Store& store, const Selection& elements)
 {
     SKEIN_TRY(UndoLog(store).forgetAll());
-    const SnapshotPtr graph = store.snapshot();
-    PerKind<std::vector<Uuid>> ids = idsToErase(*graph, elements);
-    // Views are not facts of the file.
-    ChangeSet views;
-    for (const Uuid& id : std::exchange(ids[Kind::View], {}))
-        views.add(graph->stateOf(graph->find(Kind::View, id)).asDeletion());
-    if (!views.isEmpty())
-        SKEIN_TRY(store.commit(std::move(views)));
-    return store.facts()->excise(ids);
+    return store.facts()->excise(idsToErase(*store.snapshot(), elements));
 }
 
 Status erasePermanently(Store& store, const Selection& elements, Name author, ProgressSpan progress)

@@ -156,18 +156,18 @@ private slots:
         choose("shared", "city", "Oslo");
 
         const Selection node = store->snapshot()->find(Kind::Node, "a");
-        const bool isFgraph = store->facts() != nullptr;
-        must(isFgraph ? excise(*store, node) : erasePermanently(*store, node, {}));
+        box.write(QDir(box.path({})).relativeFilePath(store->info().appDataPath) + "/views.damaged-1", "Informant");
+        must(store->facts() ? excise(*store, node) : erasePermanently(*store, node, {}));
         store.reset();
-        // An fgraph file's views are in app data, which keeps their old states.
         for (const auto& [name, bytes] : box.files({}).toStdMap())
-            QVERIFY2(!bytes.contains("Informant") || (isFgraph && name.endsWith("/views")), qPrintable(name));
+            QVERIFY2(!bytes.contains("Informant"), qPrintable(name));
         store = box.open();
         const auto settingsIn = [&](const ViewId& view) {
             const SnapshotPtr seen = seenThrough(store->snapshot(), view);
             return Filters::of(*seen).facets.size() + StyleRule::allOf(*seen).size();
         };
         QCOMPARE(settingsIn("now"), 0U);
+        QCOMPARE(settingsIn("once"), 0U);
         QCOMPARE(settingsIn("shared"), 2U);
     }
 

@@ -1,5 +1,6 @@
 // What an fgraph store does beyond reading and committing: queries, merging, excision and the doctor.
 
+#include "storage/device/app_data_upkeep.h"
 #include "storage/fgraph/doctor/doctor.h"
 #include "storage/fgraph/store/fact_store.h"
 #include "storage/fgraph/store/mapping.h"
@@ -105,9 +106,10 @@ Status FactStore::excise(const PerKind<std::vector<Uuid>>& ids)
                      QObject::tr("The file has been changed elsewhere too. Merge the two versions first."),
                      m_info.path};
     bool isScrubbed = false;
+    Status viewsErased;
     SKEIN_TRY(rewrite([&, graph = snapshot()](Database& database) {
         std::set<Id> entities;
-        for (const Kind kind : allKinds) {
+        for (const Kind kind : {Kind::Node, Kind::Edge, Kind::Property}) {
             const View view(database);
             for (const Uuid& id : ids[kind])
                 entities.insert(entityOf(view, kind, id, graph->table(kind).key(graph->find(kind, id).index)));
@@ -116,15 +118,20 @@ Status FactStore::excise(const PerKind<std::vector<Uuid>>& ids)
         if (entities.empty())
             fail(Fault::Unsupported,
                  "This edge is a single fact of its first node. Only that whole node can be excised.");
+        // First, since only the facts tell which views name their values.
+        if (viewsErased = m_views.erase(ids[Kind::View]); !viewsErased)
+            return;
         database.atomically([&] {
             for (const Id entity : entities)
                 fgraph::excise(database, entity);
         });
         isScrubbed = scrub(database);
     }));
+    SKEIN_TRY(std::move(viewsErased));
     {
         SKEIN_LET(session, m_copy.open());
-        SKEIN_TRY(m_copy.removeOtherCopies(session.state, {}, true));
+        SKEIN_TRY(m_copy.removeOtherCopies(session.state));
+        SKEIN_TRY(removeSpareCopies(*m_device.files, m_info.appDataPath));
     }
     if (!isScrubbed)
         return Error{ErrorCode::Io,

@@ -43,4 +43,21 @@ Status ViewLog::add(const ChangeSet& changes, const Stamp& stamp, Name author, G
     return {};
 }
 
+Status ViewLog::erase(const std::vector<Uuid>& ids)
+{
+    if (ids.empty())
+        return {};
+    const std::set<Uuid> erased(ids.begin(), ids.end());
+    return m_log.rewrite([&](FrameLog::Frame& frame, std::string&) {
+        RecordBatch batch;
+        batch.parseUnpadded(std::exchange(frame.label, {}), {Kind::View});
+        RecordWriter writer;
+        for (const Record& record : batch.records) {
+            if (!erased.contains(record.change.id))
+                writer.append(frame.label, record);
+        }
+        return Status();
+    });
+}
+
 } // namespace skein::fgraph

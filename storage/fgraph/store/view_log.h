@@ -16,6 +16,8 @@ public:
     bool setDamageAside() const { return m_log.damageEnd() > 0 && m_log.setCopyAside(); }
     /// Writes those of the changes that are views.
     Status add(const ChangeSet& changes, const Stamp& stamp, Name author, GraphBuilder& builder);
+    /// Takes every state of these views out of the file. If there were any, it must be opened again.
+    Status erase(const std::vector<Uuid>& ids);
 
 private:
     FrameLog m_log;

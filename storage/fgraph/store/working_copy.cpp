@@ -259,14 +259,14 @@ Result<std::vector<WorkingCopy::Rival>> WorkingCopy::follow()
     return rivals;
 }
 
-Status WorkingCopy::removeOtherCopies(const State& state, const std::vector<Rival>& kept, bool backupsToo)
+Status WorkingCopy::removeOtherCopies(const State& state, const std::vector<Rival>& kept)
 {
     SKEIN_LET(entries, m_files.list(m_directory));
     for (const auto& entry : entries) {
         const bool isInUse = (!state.local.isEmpty() && entry.name.startsWith(state.local)) ||
                              std::any_of(kept.begin(), kept.end(),
                                          [&](const Rival& rival) { return fileNameOf(rival.copy) == entry.name; });
-        if (!isInUse && entry.name.contains(u".fgraph") && (backupsToo || !entry.name.startsWith(u"set-aside-")))
+        if (!isInUse && entry.name.contains(u".fgraph") && !entry.name.startsWith(u"set-aside-"))
             std::ignore = m_files.remove(m_directory + u'/' + entry.name);
     }
     return {};

@@ -58,8 +58,8 @@ public:
     Status merge(const std::vector<Rival>& rivals);
     Status adopt(const Rival& rival);
     Status setInPlace(bool inPlace);
-    /// Every copy in app data but the one in use.
-    Status removeOtherCopies(const State& state, const std::vector<Rival>& kept = {}, bool backupsToo = false);
+    /// Every copy in app data but the one in use, and those that were set aside.
+    Status removeOtherCopies(const State& state, const std::vector<Rival>& kept = {});
 
     /// Whether a copy is here without the state that says what it holds.
     bool hasLostItsState();
