@@ -38,7 +38,7 @@ add_executable(skein-fgraph-driver fgraph/driver.cpp)
 target_link_libraries(skein-fgraph-driver PRIVATE skein_storage)
 
 add_executable(skein-year-bench bench/year_bench.cpp)
-target_link_libraries(skein-year-bench PRIVATE skein_storage)
+target_link_libraries(skein-year-bench PRIVATE skein_test_support)
 
 if(UNIX)
     add_subdirectory(fuzz)

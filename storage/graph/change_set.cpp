@@ -105,23 +105,6 @@ void ChangeSet::add(Change change, const Content& content)
     add(change);
 }
 
-void ChangeSet::putNode(std::string_view id, const Content& content)
-{
-    add(Change().named(id), content);
-}
-
-void ChangeSet::putEdge(std::string_view id, std::string_view type, std::string_view from, std::string_view to,
-                        const Content& content)
-{
-    add(Change{.kind = Kind::Edge, .type = Name(type), .from = Uuid::forId(from), .to = Uuid::forId(to)}.named(id),
-        content);
-}
-
-void ChangeSet::putVector(std::string_view owner, std::string_view property, std::span<const float> values)
-{
-    add(Change::vectorOf(Uuid::forId(owner), Name(property)), Content().set(keys::value(), Value::vector(values)));
-}
-
 void ChangeSet::remove(Kind kind, std::string_view id)
 {
     add(Change{.kind = kind, .deleted = true}.named(id));

@@ -16,11 +16,6 @@ public:
     /// Copies the bytes that `change` points to.
     void add(Change change);
     void add(Change change, const Content& content);
-
-    void putNode(std::string_view id, const Content& content);
-    void putEdge(std::string_view id, std::string_view type, std::string_view from, std::string_view to,
-                 const Content& content = {});
-    void putVector(std::string_view owner, std::string_view property, std::span<const float> values);
     void remove(Kind kind, std::string_view id);
 
     /// Gives each change the id that `idFor` returns, unless that is empty.

@@ -2,6 +2,7 @@
 // Usage: skein-year-bench DIRECTORY
 
 #include "storage/store.h"
+#include "tests/support/put.h"
 
 #include <cstdio>
 #include <random>
@@ -17,11 +18,11 @@ ChangeSet randomEdit(std::mt19937& chance, const Snapshot& graph)
     const auto act = graph.count(Kind::Node) < 2 ? 0 : chance() % 10;
     const Value note = Value::text(std::string(chance() % 300, 'x'));
     if (act < 2)
-        changes.putNode(Uuid::random().toString(), Content().set(keys::name(), Value::text("A name")));
+        test::putNode(changes, Uuid::random().toString(), Content().set(keys::name(), Value::text("A name")));
     else if (act < 5)
-        changes.putEdge(Uuid::random().toString(), "KNOWS", anyNode(), anyNode());
+        test::putEdge(changes, Uuid::random().toString(), "KNOWS", anyNode(), anyNode());
     else if (act < 8)
-        changes.putNode(anyNode(), Content().set(keys::name(), Value::text("A name")).set(Name("note"), note));
+        test::putNode(changes, anyNode(), Content().set(keys::name(), Value::text("A name")).set(Name("note"), note));
     else
         changes.add(Change{.kind = Kind::View}.named("pin/" + anyNode()),
                     Content().set(Name("x"), Value::integer(int64_t(chance()))));

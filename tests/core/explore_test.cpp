@@ -4,6 +4,7 @@
 #include "model/layout/shapes.h"
 #include "model/selection.h"
 #include "model/table/table_rows.h"
+#include "tests/support/put.h"
 #include "tests/support/sandbox.h"
 
 #include <random>
@@ -77,9 +78,8 @@ private slots:
         ChangeSet changes;
         std::vector<int64_t> values(50'000);
         for (size_t node = 0; node < values.size(); ++node)
-            changes.putNode(
-                std::to_string(node),
-                Content().set(keys::value(), Value::integer(values[node] = int64_t(chance()) >> (chance() % 64))));
+            putNode(changes, std::to_string(node),
+                    Content().set(keys::value(), Value::integer(values[node] = int64_t(chance()) >> (chance() % 64))));
         const auto graph = graphOf(std::move(changes));
         std::vector<int64_t> sorted;
         for (const Index node :

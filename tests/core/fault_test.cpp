@@ -1,5 +1,6 @@
 #include "storage/crystal_directory.h"
 #include "tests/support/fault_file_system.h"
+#include "tests/support/put.h"
 #include "tests/support/sandbox.h"
 
 namespace skein::test {
@@ -42,7 +43,7 @@ private slots:
                 text.clear();
                 while (text.size() < 500)
                     text += toHex(hashBytes(text, node));
-                changes.putNode(std::to_string(node), Content().set(Name("text"), Value::text(text)));
+                putNode(changes, std::to_string(node), Content().set(Name("text"), Value::text(text)));
             }
             return changes;
         };

@@ -6,6 +6,7 @@
 #include "storage/limits.h"
 #include "storage/rivals.h"
 #include "tests/support/fault_file_system.h"
+#include "tests/support/put.h"
 #include "tests/support/sandbox.h"
 
 namespace skein::test {
@@ -208,7 +209,7 @@ private slots:
         const auto store = create(box, "a");
         ChangeSet changes;
         // Each of these is spelt in six bytes.
-        changes.putNode("b", Content().set(keys::name(), Value::text(std::string(limits::lineBytes / 6, '\1'))));
+        putNode(changes, "b", Content().set(keys::name(), Value::text(std::string(limits::lineBytes / 6, '\1'))));
         QVERIFY(store->commit(std::move(changes)).error().message.contains("64 MiB"));
         QVERIFY(!store->hasUnpublished());
     }

@@ -9,6 +9,7 @@
 #include "storage/formats.h"
 #include "storage/json/line_parser.h"
 #include "tests/support/graph_samples.h"
+#include "tests/support/put.h"
 #include "tests/support/sandbox.h"
 
 #include <numeric>
@@ -120,8 +121,8 @@ private slots:
         constexpr size_t count = 2 * FieldColumn::versionsInPiece + 5;
         ChangeSet changes = sketch("a b");
         for (size_t edge = 0; edge < count; ++edge)
-            changes.putEdge(std::to_string(edge), edge % 2 == 0 ? "EVEN" : "ODD", "a", "b",
-                            Content().set(Name("rank"), Value::integer(int64_t(edge))));
+            putEdge(changes, std::to_string(edge), edge % 2 == 0 ? "EVEN" : "ODD", "a", "b",
+                    Content().set(Name("rank"), Value::integer(int64_t(edge))));
         const Filtered last = Filtered::of(graphOf(changes), {{{Kind::Edge, Name("rank"), {}, {count - 10, HUGE_VAL}},
                                                                {Kind::Edge, fields::type(), {Value::text("ODD")}}}});
         QCOMPARE(last.graph->count(Kind::Edge), 5U);

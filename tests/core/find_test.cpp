@@ -1,5 +1,6 @@
 #include "model/find/element_filter.h"
 #include "model/find/traversal.h"
+#include "tests/support/put.h"
 #include "tests/support/sandbox.h"
 
 #include <random>
@@ -37,8 +38,8 @@ class FindTest : public QObject {
             const std::string from = std::to_string(chance() % 8);
             const std::string to = std::to_string(chance() % 8);
             const char* type = chance() % 3 ? "A" : "B";
-            changes.putEdge("e" + std::to_string(edge), type, from, to,
-                            chance() % 5 ? Content() : Content().set(keys::directed(), Value::boolean(false)));
+            putEdge(changes, "e" + std::to_string(edge), type, from, to,
+                    chance() % 5 ? Content() : Content().set(keys::directed(), Value::boolean(false)));
         }
         return must(box.create(QString::number(number))->commit(std::move(changes))).after;
     }

@@ -7,6 +7,7 @@
 #include "model/history/erasing.h"
 #include "storage/formats.h"
 #include "tests/support/imports.h"
+#include "tests/support/put.h"
 
 namespace skein::test {
 
@@ -88,9 +89,9 @@ private slots:
         const Sandbox box;
         const auto first = firms(box);
         ChangeSet vectors;
-        vectors.putVector("a", "name", std::array{1.0F, 2.0F});
-        vectors.putVector("b", "name", std::array{3.0F, 4.0F});
-        vectors.putVector("b", "vat", std::array{5.0F, 6.0F});
+        putVector(vectors, "a", "name", std::array{1.0F, 2.0F});
+        putVector(vectors, "b", "name", std::array{3.0F, 4.0F});
+        putVector(vectors, "b", "vat", std::array{5.0F, 6.0F});
         save(*first, std::move(vectors));
         merge(*first, "a", "b");
 

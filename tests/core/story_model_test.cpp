@@ -7,6 +7,7 @@
 #include "model/story/writing/renaming.h"
 #include "model/story/writing/text_search.h"
 #include "tests/support/graph_samples.h"
+#include "tests/support/put.h"
 #include "tests/support/written_story.h"
 
 #include <random>
@@ -193,7 +194,7 @@ private slots:
                 if (const auto what = chance() % 6; what == 0) {
                     changes.remove(Kind::Node, letter());
                 } else if (what > 2 || !graph.isLive(edge)) {
-                    changes.putNode(letter(), passage);
+                    putNode(changes, letter(), passage);
                 } else {
                     Change change = graph.change(edge);
                     std::swap(change.from, change.to);

@@ -1,6 +1,7 @@
 #include "storage/json/json_writer.h"
 #include "storage/json/line_parser.h"
 #include "storage/limits.h"
+#include "tests/support/put.h"
 #include "tests/support/sandbox.h"
 
 #include <random>
@@ -69,7 +70,7 @@ private slots:
         std::vector<Value> values(3000);
         ChangeSet changes;
         for (size_t node = 0; node < values.size(); ++node)
-            changes.putNode(std::to_string(node), Content().set(keys::value(), values[node] = randomValue(chance, 0)));
+            putNode(changes, std::to_string(node), Content().set(keys::value(), values[node] = randomValue(chance, 0)));
         const Sandbox box;
         save(*box.create(), std::move(changes));
         const SnapshotPtr graph = box.open("case", "other")->snapshot();

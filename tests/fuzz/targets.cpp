@@ -20,6 +20,7 @@
 #include "storage/graph/graph_builder.h"
 #include "storage/io/checksum.h"
 #include "storage/wording.h"
+#include "tests/support/put.h"
 
 #include <QDirIterator>
 #include <QtEndian>
@@ -101,7 +102,7 @@ bool openStore(const QString& input, const QString& scratch)
     isAccepted((*store)->check({}));
 
     ChangeSet edit;
-    edit.putNode("added", Content().set(keys::name(), Value::text("Added")));
+    test::putNode(edit, "added", Content().set(keys::name(), Value::text("Added")));
     if (!isAccepted((*store)->commit(std::move(edit))) || !isAccepted((*store)->publish({})))
         return true;
     const auto reread = Store::open(path, {deviceAt(scratch + "/theirs")});

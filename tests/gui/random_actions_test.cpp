@@ -1,5 +1,6 @@
 #include "model/history/timeline.h"
 #include "tests/gui/workbench.h"
+#include "tests/support/put.h"
 
 #include <random>
 
@@ -228,13 +229,13 @@ private:
         const int other = m_theirs.nodes.empty() ? 0 : pick(m_theirs.nodes).first;
         const QString name = newName();
         m_theirs.nodes[m_names] = name;
-        changes.putNode(idOf(m_names), Content().set(keys::name(), Value::text(name.toStdString())));
+        putNode(changes, idOf(m_names), Content().set(keys::name(), Value::text(name.toStdString())));
         if (other != 0 && below(3) == 0) {
             m_theirs.remove(other);
             changes.remove(Kind::Node, idOf(other));
         } else if (other != 0) {
             m_theirs.edges.emplace(other, m_names);
-            changes.putEdge(idOf(m_names) + "edge", "KNOWS", idOf(other), idOf(m_names));
+            putEdge(changes, idOf(m_names) + "edge", "KNOWS", idOf(other), idOf(m_names));
         }
         save(*m_bench.colleague(), std::move(changes), "Ben");
         document().sync().syncNow();

@@ -3,6 +3,7 @@
 #include "storage/json/json_writer.h"
 #include "storage/json/line_parser.h"
 #include "storage/wording.h"
+#include "tests/support/put.h"
 
 #include <QStringList>
 
@@ -94,14 +95,14 @@ ChangeSet RandomEdits::next(const Snapshot& graph, int count)
         const auto choice = m_chance() % 10;
         const std::string edge = Uuid::fromHash(pick(awkwardIds), 1).toString();
         if (const std::string id = pick(awkwardIds); (choice < 4 || nodes.empty()) && id != doomed) {
-            changes.putNode(nodes.emplace_back(id), content(true));
+            putNode(changes, nodes.emplace_back(id), content(true));
         } else if (choice < 8 && !nodes.empty()) {
             const std::array ends{pick(nodes), pick(nodes)};
             const std::string type = pick(awkwardNames);
             const Content values = choice == 4 ? Content() : content(false);
-            changes.putEdge(values.properties.empty() ? edge : 'e' + id, type, ends[0], ends[1], values);
+            putEdge(changes, values.properties.empty() ? edge : 'e' + id, type, ends[0], ends[1], values);
         } else if (choice == 8 && !nodes.empty()) {
-            changes.putVector(pick(nodes), "embedding", std::array{float(m_chance() % 100) / 7, -1.0F});
+            putVector(changes, pick(nodes), "embedding", std::array{float(m_chance() % 100) / 7, -1.0F});
         } else {
             changes.remove(Kind::Edge, m_chance() % 2 ? edge : 'e' + id);
         }

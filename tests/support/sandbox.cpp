@@ -3,6 +3,7 @@
 #include "storage/exchange/element_lines.h"
 #include "storage/json/json_writer.h"
 #include "storage/json/line_parser.h"
+#include "tests/support/put.h"
 
 #include <QDirIterator>
 
@@ -99,9 +100,9 @@ ChangeSet sketch(const QString& text)
     for (const QString& word : text.split(u' ', Qt::SkipEmptyParts)) {
         const QStringList ends = word.split(u'>');
         for (const QString& node : ends)
-            changes.putNode(node.toStdString(), Content().set(keys::name(), Value::text(node.toStdString())));
+            putNode(changes, node.toStdString(), Content().set(keys::name(), Value::text(node.toStdString())));
         if (ends.size() == 2)
-            changes.putEdge(word.toStdString(), "LINKS_TO", ends[0].toStdString(), ends[1].toStdString());
+            putEdge(changes, word.toStdString(), "LINKS_TO", ends[0].toStdString(), ends[1].toStdString());
     }
     return changes;
 }
@@ -118,7 +119,7 @@ Commit setValue(Store& store, const char* node, const char* key, const QString& 
     const SnapshotPtr graph = store.snapshot();
     const Value value = LineParser::parseValue(QString(json).replace(u'\'', u'"').toStdString()).value_or(Value());
     ChangeSet changes;
-    changes.putNode(node, Content(graph->content(graph->find(Kind::Node, node))).set(Name(key), value));
+    putNode(changes, node, Content(graph->content(graph->find(Kind::Node, node))).set(Name(key), value));
     return save(store, std::move(changes), author);
 }
 

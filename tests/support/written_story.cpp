@@ -3,6 +3,7 @@
 #include "model/display/display_text.h"
 #include "model/story/linking.h"
 #include "storage/graph/graph_builder.h"
+#include "tests/support/put.h"
 
 namespace skein::test {
 
@@ -17,7 +18,7 @@ ChangeSet writtenStory(const std::string& format, const std::vector<WrittenPassa
         content.set(keys::position(), positionValue({x += 200, 100}));
         if (!passage.tag.empty())
             content.set(keys::tags(), Value::ofItems(ValueKind::List, {Value::text(passage.tag)}));
-        changes.putNode(passage.name, content);
+        putNode(changes, passage.name, content);
     }
     StoryFacts{"Tale", format, Uuid::forId(passages.front().name)}.addTo(changes);
     addLinkEdges(changes, *GraphBuilder().snapshot());
