@@ -3,6 +3,7 @@
 #include "model/editing/undo_log.h"
 #include "model/history/diff.h"
 #include "model/history/moment.h"
+#include "model/story/writing/draft_file.h"
 #include "model/views/named_views.h"
 #include "storage/device/app_data_upkeep.h"
 #include "storage/graph/graph_builder.h"
@@ -89,6 +90,9 @@ QStringList heldOnlyHere(Store& store, const Device& device, ProgressSpan progre
         lines
             << QObject::tr("Perhaps the whole graph, since its own files cannot be read. %1").arg(seen.error().text());
     lines << differencesInWords(store.snapshot(), *theirs, store.hasUnpublished());
+    if (const size_t count = DraftFile::countIn(store.info().appDataPath))
+        lines << counted(count, QObject::tr("%1 draft of a passage, with typing that is not in the story yet."),
+                         QObject::tr("%1 drafts of passages, with typing that is not in the story yet."));
     if (const auto steps = UndoLog(store).nextSteps(); steps && !(steps->undo + steps->redo).isEmpty())
         lines << QObject::tr("The steps that Undo and Redo would take.");
     if (const auto count = size_t(spareCopiesIn(store.info().appDataPath).size()))

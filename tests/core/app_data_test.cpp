@@ -3,6 +3,7 @@
 #include "model/history/moment.h"
 #include "model/layout/layout_keeper.h"
 #include "model/layout/pins.h"
+#include "model/story/writing/draft_file.h"
 #include "model/views/named_views.h"
 #include "storage/device/app_data_upkeep.h"
 #include "tests/support/sandbox.h"
@@ -192,6 +193,9 @@ private slots:
             expected << "Views: “Money”."
                      << "3 pins, styles, filters and notes.";
         QCOMPARE(heldOnlyHere(*store, box.device()), expected << "The steps that Undo and Redo would take.");
+
+        must(DraftFile(store->info().appDataPath).write({.text = "Not yet a version"}));
+        QVERIFY(heldOnlyHere(*store, box.device()).filter("1 draft of a passage").size() == 1);
 
         must(store->commit(sketch("waiting")));
         box.move("case", "unplugged");

@@ -27,6 +27,17 @@ std::optional<Typing> typingIn(const std::string& bytes)
     return typing;
 }
 
+QStringList draftPathsIn(const QString& appData)
+{
+    QStringList paths;
+    const auto entries = FileSystem::real().list(appData);
+    for (const sync::DirectoryEntry& entry : entries ? *entries : std::vector<sync::DirectoryEntry>()) {
+        if (entry.name.endsWith(u".draft"))
+            paths << appData + u'/' + entry.name;
+    }
+    return paths;
+}
+
 } // namespace
 
 Result<ChangeSet> Typing::onto(const Snapshot& graph) const
@@ -77,12 +88,9 @@ std::vector<std::pair<std::shared_ptr<DraftFile>, Typing>> DraftFile::abandonedI
 {
     FileSystem& files = FileSystem::real();
     std::vector<std::pair<std::shared_ptr<DraftFile>, Typing>> drafts;
-    const auto entries = files.list(appData);
-    for (const sync::DirectoryEntry& entry : entries ? *entries : std::vector<sync::DirectoryEntry>()) {
-        if (!entry.name.endsWith(u".draft"))
-            continue;
+    for (const QString& path : draftPathsIn(appData)) {
         auto file = std::make_shared<DraftFile>(appData);
-        file->m_path = appData + u'/' + entry.name;
+        file->m_path = path;
         auto lock = files.lock(file->m_path + ".lock", false);
         const auto bytes = lock && *lock ? files.readAll(file->m_path, SIZE_MAX) : Error();
         if (!bytes)
@@ -94,6 +102,11 @@ std::vector<std::pair<std::shared_ptr<DraftFile>, Typing>> DraftFile::abandonedI
             damaged << file->m_path + ".damaged";
     }
     return drafts;
+}
+
+size_t DraftFile::countIn(const QString& appData)
+{
+    return size_t(draftPathsIn(appData).size());
 }
 
 } // namespace skein

@@ -28,6 +28,7 @@ public:
     /// Those that no window holds, now held by the caller. One that cannot be read is set aside and named in `damaged`.
     static std::vector<std::pair<std::shared_ptr<DraftFile>, Typing>> abandonedIn(const QString& appData,
                                                                                   QStringList& damaged);
+    static size_t countIn(const QString& appData);
 
 private:
     QString m_path;
