@@ -187,7 +187,7 @@ void WorkBudget::spend(int64_t units)
     m_sql.checkCancelled();
     if (units > m_limit - m_used)
         fail(Fault::TooLarge, "This needs more than the budget of ", std::to_string(m_limit),
-             " units of work. Narrow it, or raise the budget.");
+             " units of work. Narrow it, or run it with skein-cli and a higher --query-budget.");
     m_used += units;
 }
 
