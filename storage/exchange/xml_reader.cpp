@@ -59,6 +59,7 @@ struct XmlReader::Stream {
     qint64 line() const { return qint64(XML_GetCurrentLineNumber(parser.get())) + skippedLines; }
 
     OwnedXmlParser parser{XML_ParserCreate(nullptr), XML_ParserFree};
+    std::string heldBack;
     size_t given = 0;
     size_t parsed = 0;
     size_t lastTagEnd = SIZE_MAX; // counted only inside the root element
@@ -227,7 +228,16 @@ void XmlReader::parse(std::string_view bytes, bool isLast)
 {
     Stream& stream = *m_stream;
     XML_Parser parser = stream.parser.get();
-    const bool isTooLong = stream.given - stream.parsed > limits::lineBytes;
+    const size_t unfinished = stream.given - stream.parsed;
+    const bool isTooLong = unfinished > limits::lineBytes;
+    std::string joined;
+    // Expat before 2.6 scans an unfinished tag from its start on every call, so a long one is fed in doubling steps.
+    if (unfinished > xmlPieceBytes && !isTooLong) {
+        stream.heldBack += bytes;
+        if (!isLast && stream.heldBack.size() <= std::min(unfinished, limits::lineBytes - unfinished))
+            return;
+        bytes = joined = std::exchange(stream.heldBack, {});
+    }
     stream.given += bytes.size();
     if (isTooLong || XML_Parse(parser, bytes.data(), int(bytes.size()), isLast) == XML_STATUS_ERROR) {
         stream.tagLine = stream.line();

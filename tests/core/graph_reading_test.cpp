@@ -255,6 +255,17 @@ private slots:
         QCOMPARE(file.rejected, {"80002: The node on line 70002 has the id “d10000” already."});
     }
 
+    void aTagOfManyPiecesIsReadWholeWhereverItStands()
+    {
+        const QByteArray label(3'000'000, 'x');
+        for (const QByteArray& after : {QByteArray(), manyNodes('b')}) {
+            const ReadGraph file =
+                read("long-tag.gexf", "<gexf><graph><nodes>" + manyNodes('a') + "<node id='long' label='" + label +
+                                          "'/>" + after + "</nodes></graph></gexf>");
+            QCOMPARE(file.graph->count(Kind::Node), after.isEmpty() ? 20'001U : 40'001U);
+            QVERIFY(valueOf(*file.graph, "long", "name") == '"' + label + '"');
+        }
+    }
     void whatAPrologSaysHoldsInEveryPiece()
     {
         const QByteArray body =
