@@ -234,6 +234,11 @@ Status CrystalFiles::keepQuirksOfDeleted(const FileWriting& writing)
 Status CrystalFiles::writeLogOrSnapshot(const FileWriting& writing, ProgressSpan progress)
 {
     SKEIN_TRY(study(writing.marks, writing.isAfresh));
+    // A number that wrapped round would read as older than the snapshot, and be skipped.
+    if (UINT64_MAX - m_position.lastUsed <= writing.transactions.size())
+        return Error{ErrorCode::Unsupported,
+                     QObject::tr("The graph has used up its transaction numbers. Convert it into a new store."),
+                     root()};
     SKEIN_TRY(keepQuirksOfDeleted(writing));
     LogWriter log(files(), root(), m_position);
     if (!m_position.notices.empty())

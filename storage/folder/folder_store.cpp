@@ -207,10 +207,14 @@ Result<Commit> FolderStore::commit(const Edit& edit, Name author, ProgressSpan p
     m_ownWriters = session.state().writers;
     stateLock.unlock();
     const size_t count = changes.changes().size();
-    const FolderTransaction transaction{changes, *before, m_graph.withBuilder([&](GraphBuilder& builder) {
-                                            return builder.nextStamp(m_device.now(), writer);
-                                        }),
-                                        Origin{writer, author, 1, randomNumber() | 1, count}};
+    const Stamp stamp =
+        m_graph.withBuilder([&](GraphBuilder& builder) { return builder.nextStamp(m_device.now(), writer); });
+    if (parseTimestamp(formatTimestamp(stamp.time)) != stamp.time)
+        return Error{ErrorCode::Unsupported,
+                     QObject::tr("A record is dated at the very end of the year 9999, so no edit can come after it. "
+                                 "Convert the graph into a new store."),
+                     m_root};
+    const FolderTransaction transaction{changes, *before, stamp, Origin{writer, author, 1, randomNumber() | 1, count}};
     SKEIN_LET(parts, transaction.encode(progress.part(0, 0.7)));
     SKEIN_TRY(m_graph.mergeIfSaved(
         count, [&](size_t at) -> const Change& { return transaction.changes.changes()[at]; },

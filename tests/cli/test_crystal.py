@@ -95,6 +95,18 @@ def test_an_uncommitted_transaction_never_joins_the_next(skein, write):
     assert skein.json("doctor", root, "--repair")["findings"] == [] and ids(skein, root) == "a b"
 
 
+@pytest.mark.parametrize(
+    ("log", "lsn"), [(header() + transaction(2**64 - 1, vertex("a")), None), (header(), 2**64 - 1)]
+)
+def test_an_edit_waits_on_this_device_when_the_numbers_are_used_up(skein, write, tmp_path, log, lsn):
+    root = write(log, vertices=[vertex("a")], **({"lsn": lsn} if lsn else {}))
+    before = files(root)
+    assert "used up" in skein.run("apply", root, stdin=json.dumps(node("b")), status=1).stderr
+    assert files(root) == before
+    skein.run("convert", root, tmp_path / "new", "--format", "crystal")
+    assert ids(skein, tmp_path / "new") == "a b"
+
+
 @pytest.mark.parametrize("place", [0, 2, 13, 16, 30])
 def test_corruption_refuses_to_open_and_the_rest_is_salvaged(skein, write, tmp_path, place):
     broken = bytearray(NEXT)

@@ -32,6 +32,16 @@ private slots:
         QCOMPARE(noticeCodes(*store), isCopy ? QStringList{"conflict-copy"} : QStringList());
     }
 
+    void anEditThatCouldNotBeDatedIsRefused()
+    {
+        const Sandbox box;
+        box.create();
+        box.write("case/nodes/00.jsonl", nodeLine(1, 10, "Ada", R"("writer":"wa","counter":18446744073709551615,)")
+                                             .replace("2026-01-01T00:00:10", "9999-12-31T23:59:59.999999"));
+        const auto commit = box.open()->commit(sketch("b"));
+        QVERIFY(!commit && commit.error().message.contains("9999"));
+    }
+
     void theLastWriteWins_data()
     {
         QTest::addColumn<QByteArray>("loser");
