@@ -98,6 +98,54 @@ private slots:
         QCOMPARE(noticeCodes(*store), QStringList());
     }
 
+    void aFactOfSomethingUnregisteredIsRefused_data()
+    {
+        QTest::addColumn<QString>("damage");
+        QTest::newRow("entity") << "DELETE FROM fgraph_ids WHERE name='a'";
+        QTest::newRow("target") << "DELETE FROM fgraph_ids WHERE name='b'";
+        QTest::newRow("attribute") << "DELETE FROM fgraph_ids WHERE name='p/knows'";
+        QTest::newRow("nameless") << "UPDATE fgraph_ids SET name=NULL,gid=randomblob(16) WHERE name='p/knows'";
+    }
+
+    void aFactOfSomethingUnregisteredIsRefused()
+    {
+        QFETCH(QString, damage);
+        const Sandbox box;
+        create(box);
+        {
+            fgraph::Database other(box.path(file));
+            fgraph::transact(other, fgraph::Json::parse(R"({"id":"a","p/knows":{"ref":"b"}})"));
+            other.sql().runScript(damage.toStdString());
+        }
+        const auto store = Store::open(box.path(file), {box.device("desk")});
+        QVERIFY(!store && store.error().text().contains("case.fgraph") && store.error().message.contains("lacks"));
+    }
+
+    void oddlyNamedEdgesAndVectorsHaveATypeAndCanBeDeleted()
+    {
+        const Sandbox box;
+        create(box);
+        {
+            fgraph::Database other(box.path(file));
+            fgraph::transact(other, fgraph::Json::parse(R"([
+                {"id":"a","skein.ref/x.":{"ref":"b"},"skein.vector/x.":{"vector":[1.0]}},
+                {"skein/from":{"ref":"b"},"skein/to":{"ref":"a"}},
+                {"id":"e","skein/type":"","skein/from":{"ref":"a"},"skein/to":{"ref":"b"}}])"));
+        }
+        const auto store = box.open(file);
+        const SnapshotPtr graph = store->snapshot();
+        QCOMPARE(graph->count(Kind::Edge) + graph->count(Kind::Vector), 4U);
+        ChangeSet deletions;
+        for (const Kind kind : {Kind::Edge, Kind::Vector}) {
+            graph->forEachLive(kind, [&](const Version& version) {
+                QVERIFY(!version.type().isEmpty());
+                deletions.add(graph->change({kind, version.element}).asDeletion());
+            });
+        }
+        const SnapshotPtr after = save(*store, std::move(deletions)).after;
+        QCOMPARE(after->count(Kind::Edge) + after->count(Kind::Vector), 0U);
+    }
+
     void damagedPagesStopAnEditInPlace()
     {
         const Sandbox box;

@@ -78,7 +78,8 @@ const Identity& Identities::get(Id id)
 {
     const Identity* identity = byId(id);
     if (!identity)
-        fail(Fault::Format, "Entity ", std::to_string(id), " is missing from the registry. Run doctor.");
+        fail(Fault::Format, "Entity ", std::to_string(id),
+             " is missing from the registry, so the file is damaged. Restore a backup.");
     return *identity;
 }
 

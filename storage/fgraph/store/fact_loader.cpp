@@ -21,7 +21,7 @@ const FactLoader::Attribute& FactLoader::attribute(int32_t id)
     known = {id == sys::Shape   ? Role::Shape
              : id < firstUserId ? Role::Ignored
                                 : Role::Ordinary,
-             Name(keyOfAttribute(name)), hashBytes(name)};
+             Name(keyOfAttribute(name)), Name(typeOfAttribute(name)), hashBytes(name)};
     for (const auto& [ours, role] : {std::pair(own::node, Role::Node),
                                      {own::key, Role::Key},
                                      {own::labels, Role::Labels},
@@ -34,6 +34,20 @@ const FactLoader::Attribute& FactLoader::attribute(int32_t id)
                                      {own::edgeIds, Role::EdgeIds}})
         known.role = name == ours ? role : known.role;
     return known;
+}
+
+Status FactLoader::checkRegistered(const FactScan& scan) const
+{
+    const auto isRegistered = [&](Id id) { return size_t(id) < m_isRegistered.size() && m_isRegistered[size_t(id)]; };
+    for (const FactScan::Step& fact : scan.asserted) {
+        if (!isRegistered(fact.entity) || (fact.value < 0 && !isRegistered(fact.target)) ||
+            !isRegistered(fact.attribute) || m_entities[size_t(fact.attribute)].name.empty())
+            return Error{
+                ErrorCode::BadInput,
+                QObject::tr("Transaction %1 speaks of an entity or attribute that the file lacks. Restore a backup.")
+                    .arg(fact.tx)};
+    }
+    return {};
 }
 
 Status FactLoader::add(const FactScan& scan)
@@ -54,7 +68,10 @@ Status FactLoader::add(const FactScan& scan)
         m_entities.resize(std::max(m_entities.size(), size_t(identity.id) + 1));
         entity(identity.id).id = uuidOf(identity);
         entity(identity.id).name = identity.name;
+        m_isRegistered.resize(m_entities.size());
+        m_isRegistered[size_t(identity.id)] = true;
     }
+    SKEIN_TRY(checkRegistered(scan));
     if (m_basis == 0) {
         m_builder.reserve(Kind::Node, scan.identities.size());
         m_builder.reserve(Kind::Edge, scan.asserted.size() - std::min(scan.asserted.size(), scan.values.size()));
@@ -157,7 +174,7 @@ Content FactLoader::contentOf(const Entity& entity, std::string& key, Name& type
         if (kind.role == Role::Key) {
             key = value.view().text();
         } else if (kind.role == Role::Type) {
-            type = Name(value.view().text());
+            type = value.view().text().empty() ? type : Name(value.view().text());
         } else if (kind.role == Role::Labels) {
             for (const ValueView label : value.view().items())
                 content.labels.emplace_back(label.text());
@@ -199,7 +216,10 @@ void FactLoader::addEntity(Entity& entity, ChangeSet& changes)
     const auto changeOf = [&](Kind kind, bool isDeleted) {
         Change change{.kind = kind, .deleted = isDeleted, .id = uuidOf({0, entity.name, entity.id}, kind)};
         // A name that is no UUID is the id as users see it.
-        const std::string_view text = key.empty() && kind == Kind::Node ? entity.name : key;
+        const std::string_view text =
+            key.empty() && (kind == Kind::Node || (kind == Kind::Edge && !entity.name.starts_with("edge-")))
+                ? entity.name
+                : key;
         if (!text.empty() && !Uuid::parseCanonical(text) && (key.empty() || Uuid::forId(text) == change.id))
             change.key = text;
         return change;
@@ -221,11 +241,11 @@ void FactLoader::addEntity(Entity& entity, ChangeSet& changes)
 
 void FactLoader::addVector(const Entity& owner, int32_t attributeId, ChangeSet& changes)
 {
-    const Name key = attribute(attributeId).key;
+    const Name key = attribute(attributeId).type;
     const Change vector =
         Change::vectorOf(owner.name.starts_with("edge-") ? uuidOf({0, owner.name}, Kind::Edge) : owner.id, key);
     const auto last = std::find_if(owner.facts.rbegin(), owner.facts.rend(), [&](const auto& fact) {
-        return fact.first < 0 && attribute(-fact.first).key == key;
+        return fact.first < 0 && attribute(-fact.first).type == key;
     });
     if (last == owner.facts.rend())
         changes.add(vector.asDeletion());
@@ -245,7 +265,7 @@ std::vector<Change> FactLoader::edgesOfRefs(const ChangeSet& others)
             prefetchAddress(&entity((&ref)[lookAhead].target).id);
         if (std::exchange(lastAttribute, ref.attribute) != ref.attribute)
             kind = attribute(ref.attribute);
-        Change edge{Kind::Edge, false, kind.key, {}, entity(ref.entity).id, entity(ref.target).id};
+        Change edge{Kind::Edge, false, kind.type, {}, entity(ref.entity).id, entity(ref.target).id};
         const Uuid derived = edge.id = idOfRef(edge.from, kind.hash, edge.to);
         if (ref.value == 0) {
             if (const auto given = m_edgeIds.extract(derived))
@@ -280,7 +300,7 @@ void FactLoader::finishStep(Id tx)
     std::sort(m_step.vectors.begin(), m_step.vectors.end());
     absl::flat_hash_set<std::pair<Id, Name>> vectorsAdded;
     for (const auto& [owner, attributeId] : m_step.vectors) {
-        if (vectorsAdded.insert({owner, attribute(attributeId).key}).second)
+        if (vectorsAdded.insert({owner, attribute(attributeId).type}).second)
             addVector(entity(owner), attributeId, changes);
     }
     std::vector<Change> edges = edgesOfRefs(changes);

@@ -38,6 +38,7 @@ private:
     struct Attribute {
         Role role = Role::Unknown;
         Name key;
+        Name type;
         uint64_t hash = 0;
     };
     struct Entity {
@@ -72,6 +73,7 @@ private:
 
     Entity& entity(Id id);
     const Attribute& attribute(int32_t id);
+    Status checkRegistered(const FactScan& scan) const;
     void touch(Id id, bool changes);
     void apply(const FactScan& scan, const FactScan::Step& fact, bool isAsserted);
     void noteOfTransaction(const Attribute& attribute, int32_t id, const Atom& value);
@@ -84,6 +86,7 @@ private:
 
     GraphBuilder m_builder;
     std::vector<Entity> m_entities;
+    std::vector<bool> m_isRegistered; // apart from the entities, so that checking stays in the cache
     absl::flat_hash_map<int32_t, Attribute> m_attributes;
     absl::flat_hash_map<Uuid, Uuid, UuidHash> m_edgeIds; // of live refs that were given one
     Step m_step;

@@ -229,7 +229,8 @@ Status FactStore::load(const WorkingCopy::Session& session, ProgressSpan progres
         return load(session, progress);
     SKEIN_TRY(scanned);
     progress.report(2, 3);
-    SKEIN_TRY(m_loader.add(*scanned));
+    if (const Status added = m_loader.add(*scanned); !added)
+        return Error{added.error().code, added.error().message, m_info.path};
     return m_views.catchUp(m_loader.builder());
 }
 

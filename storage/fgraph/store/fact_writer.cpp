@@ -178,14 +178,14 @@ private:
         return m_view.facts("a=?2 AND t=0 AND v=?3 AND e=?4", attribute, to, from);
     }
 
-    /// Every attribute that is read as this key.
-    std::vector<Id> attributesOfKey(std::string_view key)
+    /// Every attribute that is read as this type of edge.
+    std::vector<Id> attributesOfType(std::string_view key)
     {
         if (!m_escapedAttributes) {
             m_escapedAttributes.emplace();
             for (Rows rows = m_view.sql().select("SELECT name,id FROM fgraph_ids WHERE name GLOB 'skein.*'");
                  rows.next();)
-                m_escapedAttributes->emplace(keyOfAttribute(rows.bytes(0)), rows.integer(1));
+                m_escapedAttributes->emplace(typeOfAttribute(rows.bytes(0)), rows.integer(1));
         }
         std::vector<Id> attributes;
         if (const Id plain = key.starts_with("skein.") ? 0 : m_view.find(key))
@@ -206,7 +206,7 @@ private:
             return;
         const Id from = existing(Kind::Node, former.from);
         const Id to = existing(Kind::Node, former.to);
-        for (const Id attribute : attributesOfKey(former.type.text())) {
+        for (const Id attribute : attributesOfType(former.type.text())) {
             for (const Fact& fact : refsBetween(from, attribute, to)) {
                 add("retract", from, m_view.ids().get(attribute).name, wire(fact.value));
                 m_retracted.insert(fact.id);
@@ -342,7 +342,7 @@ private:
         const Id entity = existing(kind, vector.from);
         for (const Fact& fact : entity ? m_view.facts("e=?2 AND t=7", entity) : std::vector<Fact>()) {
             if (const std::string& attribute = m_view.ids().get(fact.attribute).name;
-                keyOfAttribute(attribute) == vector.type.text())
+                typeOfAttribute(attribute) == vector.type.text())
                 add("retract", self, attribute, wire(fact.value));
         }
         if (vector.deleted) {

@@ -91,6 +91,12 @@ std::string keyOfAttribute(std::string_view attribute)
     return isUtf8(key) ? key : std::string(attribute);
 }
 
+std::string typeOfAttribute(std::string_view attribute)
+{
+    const std::string key = keyOfAttribute(attribute);
+    return key.empty() ? std::string(attribute) : key;
+}
+
 std::string entityNameFor(Kind kind, const Uuid& id)
 {
     return std::string(namePrefixOf(kind)) + id.toString();
@@ -112,12 +118,14 @@ Uuid idOfRef(const Uuid& from, uint64_t attributeHash, const Uuid& to)
 Id entityOf(const View& view, Kind kind, const Uuid& id, std::string_view key)
 {
     Identities& ids = view.ids();
-    const Identity* found = ids.byName(entityNameFor(kind, id));
-    if (!found && kind == Kind::Node && !key.empty() && isPlainName(key))
-        found = ids.byName(key);
-    if (!found && kind == Kind::Node)
-        found = ids.byGid(id);
-    return found ? found->id : 0;
+    if (const Id named = ids.idOf(entityNameFor(kind, id)); named || kind > Kind::Edge)
+        return named;
+    // Other programs name their entities as they like, or not at all.
+    const Identity* found = !key.empty() && isPlainName(key) ? ids.byName(key) : nullptr;
+    found = found ? found : ids.byGid(id);
+    if (!found || (kind == Kind::Edge && !view.select("id", "e=?2 AND a=?3", found->id, ids.idOf(own::from)).next()))
+        return 0;
+    return found->id;
 }
 
 ElementRef elementOf(const View& view, const Snapshot& graph, const Json& reference)

@@ -29,6 +29,8 @@ enum class KeyUse { Property, Ref, Vector };
 std::string attributeFor(KeyUse use, std::string_view key, size_t dimensions = 0);
 std::string escapedAttributeFor(KeyUse use, std::string_view key, size_t dimensions = 0);
 std::string keyOfAttribute(std::string_view attribute);
+/// What its refs and vectors are called: the key, unless that is empty.
+std::string typeOfAttribute(std::string_view attribute);
 
 /// The name of the entity that stands for an edge or a store property, or that a new node gets.
 std::string entityNameFor(Kind kind, const Uuid& id);
