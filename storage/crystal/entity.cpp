@@ -12,7 +12,8 @@ namespace {
 
 bool isVectorField(const Property& property)
 {
-    return property.value.kind() == ValueKind::Vector && property.key.text().starts_with(vectorKeyPrefix);
+    return property.value.kind() == ValueKind::Vector && property.key.text().starts_with(vectorKeyPrefix) &&
+           property.key.text() != vectorKeyPrefix;
 }
 
 std::string& withKey(std::string& out, std::string_view key)

@@ -107,6 +107,12 @@ def test_an_edit_waits_on_this_device_when_the_numbers_are_used_up(skein, write,
     assert ids(skein, tmp_path / "new") == "a b"
 
 
+def test_a_vector_without_a_name_stays_a_property(skein, write):
+    nameless = {"$vector:": {"$vector": [0.5]}}
+    root = write(header(), vertices=[vertex("a", **nameless)])
+    assert [one["props"] for one in skein.dump(root)] == [nameless]
+
+
 @pytest.mark.parametrize("place", [0, 2, 13, 16, 30])
 def test_corruption_refuses_to_open_and_the_rest_is_salvaged(skein, write, tmp_path, place):
     broken = bytearray(NEXT)
