@@ -73,10 +73,7 @@ public:
     }
 
 private:
-    Backlog()
-    {
-        setAutoDelete(false);
-    }
+    Backlog() { setAutoDelete(false); }
 
     std::function<void()> takeNext()
     {

@@ -8,9 +8,14 @@ else()
     add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
                         -ffp-contract=off -fno-math-errno -fvisibility=hidden
                         $<$<BOOL:${SKEIN_WARNINGS_AS_ERRORS}>:-Werror>)
-    # GCC 12 sees overlaps and overflows in std::string's own code, and unset members in std::optional's.
-    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-        add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+    # The Abseil of Debian 12 includes <ciso646>, whose #warning shows even from a system header.
+    add_compile_options($<$<VERSION_LESS:${absl_VERSION},20250127>:-Wno-cpp>)
+endif()
+if(LINUX AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    # A GCC that did not come with the system has a newer C++ library than the machines that Skein is installed on.
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so OUTPUT_VARIABLE cxx_library)
+    if(NOT cxx_library MATCHES "^/usr/lib")
+        add_link_options(-static-libstdc++)
     endif()
 endif()
 if(WIN32)

@@ -81,7 +81,7 @@ Look Look::from(ContentView content)
 {
     Look look{positionIn(content), spotIn(content, lookKeys().width, lookKeys().height), colourIn(content)};
     for (const auto& [key, value] : content) {
-        if (key.text().find('/') != std::string_view::npos)
+        if (key.text().contains('/'))
             look.hints.properties.emplace_back(key, value);
     }
     return look;

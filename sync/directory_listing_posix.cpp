@@ -62,7 +62,7 @@ std::vector<DirectoryEntry> listDirectory(const QString& path, std::error_code& 
             break;
         if (std::strcmp(entry->d_name, ".") == 0 || std::strcmp(entry->d_name, "..") == 0)
             continue;
-        struct stat info {};
+        struct stat info{};
         if (fstatat(dirfd(directory.get()), entry->d_name, &info, 0) != 0) {
             if (errno == ENOENT || errno == ELOOP)
                 continue;

@@ -419,8 +419,7 @@ void MainWindow::paintEvent(QPaintEvent* event)
     QMainWindow::paintEvent(event);
     if (std::exchange(m_hasPainted, true))
         return;
-    QMetaObject::invokeMethod(
-        this, [] { timing::logOnce("first-frame"); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(this, [] { timing::logOnce("first-frame"); }, Qt::QueuedConnection);
 }
 
 } // namespace skein

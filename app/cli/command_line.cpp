@@ -42,9 +42,8 @@ Command& Command::optional(const char* name, std::vector<std::string>& target, c
 
 Command& Command::optional(const char* name, std::optional<uint64_t>& target, const char* help)
 {
-    m_app
-        ->add_option_function<uint64_t>(
-            name, [&target](uint64_t number) { target = number; }, help)
+    m_app->add_option_function<uint64_t>(
+             name, [&target](uint64_t number) { target = number; }, help)
         ->check(CLI::NonNegativeNumber);
     return *this;
 }

@@ -113,7 +113,7 @@ public:
     {
         Content brought;
         for (const Name label : other.labels) {
-            const bool isNew = std::ranges::count(m_content.labels, label) == 0;
+            const bool isNew = !std::ranges::contains(m_content.labels, label);
             if (isNew)
                 m_content.labels.push_back(label);
             if (isNew || m_brought.has(label))
@@ -225,8 +225,7 @@ void takePlacesInViews(ChangeSet& changes, const Snapshot& graph, const Uuid& ke
         }
     }
     std::vector<NodeGroup> groups = NodeGroup::allOf(graph);
-    if (std::ranges::any_of(groups,
-                            [&](const NodeGroup& group) { return std::ranges::count(group.members, kept) > 0; }))
+    if (std::ranges::any_of(groups, [&](const NodeGroup& group) { return std::ranges::contains(group.members, kept); }))
         return;
     const absl::flat_hash_set<Index> merged(others.begin(), others.end());
     for (NodeGroup& group : groups) {
@@ -275,7 +274,7 @@ void returnVectors(ChangeSet& changes, const Snapshot& graph, const MergedNode& 
         const Content content = Content::fromMap(map);
         changes.add(Change::vectorOf(merged.id, property), content);
         const ElementRef copy = graph.find(Kind::Vector, Change::vectorOf(merged.into, property).id);
-        if (std::ranges::count(lent, Value::text(property.text())) > 0 && graph.isLive(copy) &&
+        if (std::ranges::contains(lent, Value::text(property.text())) && graph.isLive(copy) &&
             graph.content(copy).isSameAs(ContentView(content.packed())))
             changes.add(graph.change(copy).asDeletion());
     }

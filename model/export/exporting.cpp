@@ -123,9 +123,8 @@ Status saveCleanCopy(const Snapshot& outgoing, const QString& path, const Create
 {
     ChangeSet changes;
     for (const Kind kind : allKinds)
-        outgoing.forEachLive(kind, [&](const Version& version) {
-            changes.add(outgoing.change({kind, version.element}));
-        });
+        outgoing.forEachLive(kind,
+                             [&](const Version& version) { changes.add(outgoing.change({kind, version.element})); });
     SKEIN_TRY(createStoreWith(std::move(changes), path, options, {}, progress));
     return {};
 }

@@ -29,7 +29,7 @@ bool isSpeltIn(std::string_view id, ValueView value)
     // A short value turns up in many ids by chance.
     constexpr size_t shortestPart = 4;
     const std::string text = isSpelledAsText(value.kind()) ? std::string(value.text()) : json::toText(value);
-    return text.size() < shortestPart ? id == text : id.find(text) != std::string_view::npos;
+    return text.size() < shortestPart ? id == text : id.contains(text);
 }
 
 } // namespace

@@ -43,7 +43,7 @@ public:
     SnapshotPtr masked(const SnapshotPtr& graph) const;
 
 private:
-    bool isPrivate(Name field) const { return std::find(m_private.begin(), m_private.end(), field) != m_private.end(); }
+    bool isPrivate(Name field) const { return std::ranges::contains(m_private, field); }
 
     std::vector<Name> m_private;
     bool m_keepsSources = true;

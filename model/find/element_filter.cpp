@@ -46,7 +46,7 @@ private:
             return std::any_of(items.begin(), items.end(), [this](ValueView item) { return matches(item); });
         }
         if (m_condition.test == Test::Contains)
-            return foldedText(value).find(m_folded) != std::string::npos;
+            return foldedText(value).contains(m_folded);
         const std::partial_ordering order = compare(value);
         return m_condition.test == Test::AtLeast  ? std::is_gteq(order)
                : m_condition.test == Test::AtMost ? std::is_lteq(order)

@@ -28,7 +28,7 @@ public:
     bool matches(std::string_view text) const
     {
         return std::all_of(m_words.begin(), m_words.end(),
-                           [&](const std::string& word) { return text.find(word) != std::string_view::npos; });
+                           [&](const std::string& word) { return text.contains(word); });
     }
     const std::vector<std::string>& words() const { return m_words; }
 
@@ -159,7 +159,7 @@ QString matchContext(const Snapshot& graph, ElementRef element, const QString& t
     std::string scratch;
     const std::string name = element.kind == Kind::Node ? folded(nodeName(graph, element.index, scratch)) : "";
     const auto word = std::find_if(query.words().begin(), query.words().end(),
-                                   [&](const std::string& one) { return name.find(one) == std::string::npos; });
+                                   [&](const std::string& one) { return !name.contains(one); });
     if (word == query.words().end())
         return {};
     for (const Property& property : graph.content(element)) {

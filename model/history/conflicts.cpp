@@ -218,7 +218,7 @@ bool isStillOpen(const Snapshot& graph, const Conflict& conflict)
 {
     std::vector<Conflict> present;
     Ancestry(graph, conflict.element).findConflicts(present);
-    return std::find(present.begin(), present.end(), conflict) != present.end();
+    return std::ranges::contains(present, conflict);
 }
 
 } // namespace

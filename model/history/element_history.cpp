@@ -132,7 +132,7 @@ std::vector<ElementRef> deletedElements(const Snapshot& graph, const QString& te
                 !table.versions[table.winner[index]].deleted)
                 continue;
             if (graph.lastContent(element) != noIndex && !erased.cutOffs.contains(graph.uuid(element)) &&
-                (wanted.empty() || folded(displayName(graph, element).toStdString()).find(wanted) != std::string::npos))
+                (wanted.empty() || folded(displayName(graph, element).toStdString()).contains(wanted)))
                 found.emplace_back(table.versions[table.winner[index]].time, kind == Kind::Node, element);
         }
     }

@@ -25,7 +25,7 @@ std::string_view plainSpelling(ValueView value, DigitBuffer& buffer)
     case ValueKind::Float:
         return {buffer.data(), std::to_chars(buffer.data(), end, value.toNumber().value_or(0)).ptr};
     case ValueKind::Decimal:
-        if (text.find('.') != std::string_view::npos && text.find_first_of("eE") == std::string_view::npos) {
+        if (text.contains('.') && text.find_first_of("eE") == std::string_view::npos) {
             text = text.substr(0, text.find_last_not_of('0') + 1);
             text.remove_suffix(text.ends_with('.') ? 1 : 0);
         }

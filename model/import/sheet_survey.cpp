@@ -28,6 +28,7 @@ std::vector<SheetSurvey> SheetSurvey::ofEach(std::span<const Sheet> sheets, std:
                                              ProgressSpan progress)
 {
     std::vector<SheetSurvey> surveys;
+    surveys.reserve(sheets.size());
     for (size_t sheet = 0; sheet < sheets.size(); ++sheet)
         surveys.push_back(surveyOf(sheets[sheet], mappings[sheet], progress));
     return surveys;

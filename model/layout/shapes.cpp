@@ -25,8 +25,7 @@ std::vector<Point> inAGrid(const Snapshot& graph, std::span<const Index> nodes)
     const auto columns = size_t(std::ceil(std::sqrt(1.4 * double(nodes.size()))));
     std::vector<Point> points(nodes.size());
     size_t cell = 0;
-    for (const Index position : positionsBy(
-             nodes.size(), [&](Index at) -> const auto& { return names[at]; })) {
+    for (const Index position : positionsBy(nodes.size(), [&](Index at) -> const auto& { return names[at]; })) {
         const size_t row = cell / columns;
         points[position] = {float(cell++ % columns) * shapeSpacing.x, float(row) * shapeSpacing.y};
     }
@@ -110,9 +109,8 @@ std::vector<Index> storyRowsOf(const Snapshot& graph, std::span<const Index> nod
     const Buckets<Index> targets = targetsAmong(graph, nodes, Arcs::Forwards);
     const std::optional<Uuid> start = StoryFacts::of(graph).value_or(StoryFacts()).start;
     std::vector<Index> starts = likelyStarts(targets);
-    const auto others = std::stable_partition(starts.begin(), starts.end(), [&](Index at) {
-        return graph.uuid({Kind::Node, nodes[at]}) == start;
-    });
+    const auto others = std::stable_partition(starts.begin(), starts.end(),
+                                              [&](Index at) { return graph.uuid({Kind::Node, nodes[at]}) == start; });
     const Index mainStart = others == starts.begin() ? noIndex : starts[0];
     std::vector<Index> rows(nodes.size(), noIndex);
     Index firstRow = 0;
@@ -323,7 +321,7 @@ std::vector<Point> arrangedAs(Shape shape, const Snapshot& graph, std::span<cons
     if (nodes.size() < 2)
         return points;
     if (shape >= Shape::Row) {
-        float Point::*const axis = shape == Shape::Column || shape == Shape::EvenAcross ? &Point::x : &Point::y;
+        float Point::* const axis = shape == Shape::Column || shape == Shape::EvenAcross ? &Point::x : &Point::y;
         float rank = 0;
         for (const Index at : positionsBy(points.size(), [&](Index one) { return points[one].*axis; }))
             points[at].*axis = shape <= Shape::Column

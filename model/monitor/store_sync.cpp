@@ -45,7 +45,8 @@ void StoreSync::setStore(std::shared_ptr<Store> store)
         });
     }
     m_store = std::move(store);
-    m_publishFailure = m_readFailure = std::nullopt;
+    m_publishFailure.reset();
+    m_readFailure.reset();
     m_wantsDownload = false;
     m_sinceFirstEdit.invalidate();
     m_sinceLoss.invalidate();

@@ -58,7 +58,7 @@ void LinkMender::look()
         spareMerging(passages, *conflicts);
         std::erase_if(passages, [&](Index passage) {
             return !mendsAll &&
-                   std::ranges::count(ownWriters, graph.origin(graph.version({Kind::Node, passage})).writer) == 0;
+                   !std::ranges::contains(ownWriters, graph.origin(graph.version({Kind::Node, passage})).writer);
         });
         return passages;
     };

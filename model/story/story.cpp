@@ -1,5 +1,6 @@
 #include "model/story/story.h"
 
+#include "storage/exchange/story/markup/scanner.h"
 #include "storage/parallel.h"
 
 #include <numeric>
@@ -8,18 +9,15 @@ namespace skein {
 
 namespace {
 
-bool isAmong(std::string_view word, std::initializer_list<std::string_view> words)
-{
-    return std::find(words.begin(), words.end(), word) != words.end();
-}
+using markup::isAnyOf;
 
 bool isSpecialName(std::string_view name, Dialect dialect)
 {
     if (dialect == Dialect::Yarn || (!name.starts_with("Story") && !name.starts_with("Passage")))
         return false;
-    return isAmong(name, {"StoryTitle", "StoryData", "StoryIncludes", "StorySettings", "StoryAuthor"}) ||
+    return isAnyOf(name, {"StoryTitle", "StoryData", "StoryIncludes", "StorySettings", "StoryAuthor"}) ||
            ((dialect == Dialect::SugarCube || dialect == Dialect::Unknown) &&
-            isAmong(name,
+            isAnyOf(name,
                     {"StoryInit", "StoryBanner", "StoryCaption", "StoryDisplayTitle", "StoryInterface", "StoryMenu",
                      "StoryShare", "StorySubtitle", "PassageReady", "PassageDone", "PassageHeader", "PassageFooter"}));
 }
@@ -32,9 +30,9 @@ bool isCodeTag(std::string_view tag)
 bool isSpecialTag(std::string_view tag, Dialect dialect)
 {
     const auto mayBe = [&](Dialect other) { return dialect == other || dialect == Dialect::Unknown; };
-    return (mayBe(Dialect::SugarCube) && isAmong(tag, {"widget", "init"})) ||
+    return (mayBe(Dialect::SugarCube) && isAnyOf(tag, {"widget", "init"})) ||
            (mayBe(Dialect::Harlowe) &&
-            isAmong(tag, {"header", "footer", "startup", "debug-header", "debug-footer", "debug-startup"}));
+            isAnyOf(tag, {"header", "footer", "startup", "debug-header", "debug-footer", "debug-startup"}));
 }
 
 Story::Passage describePassage(Index node, ContentView content, Dialect dialect)
@@ -56,7 +54,7 @@ Story::Passage describePassage(Index node, ContentView content, Dialect dialect)
     for (const std::string_view tag : passageTags(content)) {
         passage.isCode |= isCodeTag(tag);
         passage.isSpecial |= isSpecialTag(tag, dialect);
-        passage.isEnding |= isAmong(tag, {"end", "End", "END", "ending", "Ending", "ENDING"});
+        passage.isEnding |= isAnyOf(tag, {"end", "End", "END", "ending", "Ending", "ENDING"});
     }
     passage.isEnding = isMarkedEnding.value_or(passage.isEnding);
     passage.isSpecial |= passage.isCode || isSpecialName(passage.name, dialect);
@@ -162,6 +160,7 @@ void Story::readPassages(const Story* earlier, bool countsWords)
 void Story::resolveLinks()
 {
     std::vector<Index> groups;
+    groups.reserve(m_passages.size());
     m_groups.reserve(m_passages.size());
     for (const Passage& passage : m_passages)
         groups.push_back(m_groups.try_emplace(passage.name, Index(m_groups.size())).first->second);

@@ -30,7 +30,7 @@ QString linkTextOf(const Story& story, Index from, Index to)
 {
     const Story::Passage& passage = *story.passageAt(from);
     for (const Link& link : passage.markup->links) {
-        if (std::ranges::count(story.targetsOf(passage, link), to) > 0)
+        if (std::ranges::contains(story.targetsOf(passage, link), to))
             return onOneLine(toQString(link.whole.in(passage.text)));
     }
     return {};

@@ -73,9 +73,8 @@ std::vector<uint32_t> nodeDegrees(const Snapshot& graph)
     const size_t limit = graph.indexLimit(Kind::Edge);
     for (size_t begin = 0; begin < limit; begin += ends.size()) {
         size_t count = 0;
-        graph.forEachLive(Kind::Edge, begin, std::min(begin + ends.size(), limit), [&](const Version& edge) {
-            ends[count++] = {edge.from, edge.to};
-        });
+        graph.forEachLive(Kind::Edge, begin, std::min(begin + ends.size(), limit),
+                          [&](const Version& edge) { ends[count++] = {edge.from, edge.to}; });
         for (const auto& [from, to] : std::span(ends).first(count)) {
             ++degrees[from];
             ++degrees[to];

@@ -53,8 +53,7 @@ Result<Totals> Totals::of(const Snapshot& graph, Kind kind, const TableColumn& g
     });
     SKEIN_TRY(progress.check());
     totals.groups.reserve(groups.size());
-    for (const Index number : positionsBy(
-             groups.size(), [&](Index one) { return sizes[one]; }, std::greater()))
+    for (const Index number : positionsBy(groups.size(), [&](Index one) { return sizes[one]; }, std::greater()))
         totals.groups.push_back(std::move(groups[number]));
     return totals;
 }

@@ -106,8 +106,7 @@ FacetCounts countList(const Failures& failures, uint32_t bit, const FieldColumnP
     std::vector<uint32_t> order;
     for (uint32_t value = 0; value < present.size(); ++value) {
         if (isChosen[value] ||
-            (present[value] > 0 &&
-             (wanted.empty() || foldedText(column->values[value]).find(wanted) != std::string::npos)))
+            (present[value] > 0 && (wanted.empty() || foldedText(column->values[value]).contains(wanted))))
             order.push_back(value);
     }
     const auto listed = order.begin() + ptrdiff_t(std::min(order.size(), mostListed));

@@ -31,8 +31,7 @@ Status CrystalFiles::create(FileSystem& files, const QString& root)
     SKEIN_TRY(files.makeFreshDirectory(root));
     LogPosition position{FileMarks(2)};
     return LogWriter(files, root, position)
-        .checkpoint(
-            0, [](SnapshotWriter&) { return Status(); }, [] { return Status(); });
+        .checkpoint(0, [](SnapshotWriter&) { return Status(); }, [] { return Status(); });
 }
 
 StoreInfo CrystalFiles::info() const
@@ -54,8 +53,9 @@ std::vector<Notice> CrystalFiles::lookAround()
     const std::lock_guard lock(m_mutex);
     m_isFollower = follows;
     m_schema = schema ? *schema : Schema();
-    return schema ? std::vector<Notice>()
-                  : std::vector{Notice{NoticeCode::BrokenRule, schema.error().message, schemaName}};
+    if (schema)
+        return {};
+    return {Notice{NoticeCode::BrokenRule, schema.error().message, schemaName}};
 }
 
 bool CrystalFiles::isFollower() const

@@ -28,7 +28,7 @@ public:
         textEnd = m_text.data() + size;
         error = simdjson::TAPE_ERROR;
         m_problem.clear();
-        mayHaveEscapes = items.find('\\') != std::string_view::npos;
+        mayHaveEscapes = items.contains('\\');
         const size_t had = batch.entities.size();
         if (readAll(size, kind, batch))
             return {};

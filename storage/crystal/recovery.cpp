@@ -167,9 +167,8 @@ std::optional<ChangeSet> replayAppended(std::string_view bytes, const Snapshot& 
         return std::nullopt;
     for (const Uuid& vertex : replay.deletedVertices()) {
         if (const ElementRef node = graph.find(Kind::Node, vertex))
-            graph.forEachEdgeOf(node.index, [&](const Version& edge) {
-                replay.hold({graph.change({Kind::Edge, edge.element})});
-            });
+            graph.forEachEdgeOf(node.index,
+                                [&](const Version& edge) { replay.hold({graph.change({Kind::Edge, edge.element})}); });
     }
     ChangeSet changes;
     replay.finish(position.head.lsn.value_or(0), [&](const Entity& entity) {

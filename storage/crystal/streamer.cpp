@@ -53,7 +53,8 @@ Status Streamer::startOver(const Write& write)
     if (const auto before = std::exchange(m_seen, after);
         after[SnapshotFile] != before[SnapshotFile] || after[WalFile].fileId != before[WalFile].fileId)
         return startOver(write);
-    SKEIN_TRY(position);
+    if (!position)
+        return position.error();
     const auto& [graph, found] = *position;
     m_position = found;
     m_position->marks = {{}, FileMark::ofBytes(std::string_view(log).substr(0, found.walEnd))};

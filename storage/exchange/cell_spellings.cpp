@@ -141,7 +141,7 @@ bool needsFormulaGuard(std::string_view text)
 {
     // Text that looks guarded already gets one more apostrophe, so that taking one off is always right.
     const size_t first = text.find_first_not_of("' ");
-    return first != std::string_view::npos && std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+    return first != std::string_view::npos && std::string_view("=+-@\t\r").contains(text[first]);
 }
 
 bool isCurrency(std::string_view word)
@@ -190,7 +190,7 @@ AmountCell splitAmountCell(std::string_view cell)
 std::optional<std::string> readNumberCell(std::string_view cell, char decimalMark)
 {
     std::string narrow;
-    if (constexpr char fullWidthLead = '\xef'; cell.find(fullWidthLead) != std::string_view::npos)
+    if (constexpr char fullWidthLead = '\xef'; cell.contains(fullWidthLead))
         cell = narrow = toQString(cell).normalized(QString::NormalizationForm_KC).toStdString();
     std::string number = takePrefix(cell, {"-", "−"}) ? "-" : "";
     const std::string_view lead = takeWhile(cell, isDigit);

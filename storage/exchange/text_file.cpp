@@ -49,7 +49,7 @@ std::pair<std::string_view, qint64> firstForeignLine(std::string_view text)
 {
     for (qint64 number = 1; !text.empty(); ++number) {
         const std::string_view line = text.substr(0, text.find('\n'));
-        if (!isValidUtf8(line) || line.find('\0') != std::string_view::npos)
+        if (!isValidUtf8(line) || line.contains('\0'))
             return {line, number};
         text.remove_prefix(std::min(line.size() + 1, text.size()));
     }
@@ -70,7 +70,7 @@ std::vector<EncodingChoice> choicesForLine(std::string_view line)
          {"GB18030", QT_TRANSLATE_NOOP("QObject", "Chinese")}}};
     std::vector<EncodingChoice> choices;
     const auto* foreign = std::find_if(line.begin(), line.end(), [](char c) { return uint8_t(c) >= 0x80; });
-    if (foreign == line.end() || line.find('\0') != std::string_view::npos)
+    if (foreign == line.end() || line.contains('\0'))
         return choices;
     constexpr size_t context = 20;
     const auto at = size_t(foreign - line.begin());
@@ -98,7 +98,7 @@ Result<std::string> readTextFile(const QString& path, std::optional<size_t> limi
         text = QString(QStringDecoder(*marked).decode(bytes)).toStdString();
     if (isCut)
         text.resize(text.find_last_of("\r\n") + 1);
-    const auto isText = [&] { return isValidUtf8(text) && text.find('\0') == std::string::npos; };
+    const auto isText = [&] { return isValidUtf8(text) && !text.contains('\0'); };
     if (isText())
         return std::move(text);
     if (!encoding.isEmpty()) {

@@ -316,8 +316,9 @@ Result<std::vector<Notice>> FileSetStore::takeIn(const Outlook& outlook, const F
     if (marks != filed.marks) {
         now.marks = marks;
         now.hadNotices = !notices.empty();
-        SKEIN_TRY(m_history.addFound(m_history.hasWaiting() ? now.reconciled(differences) : std::move(differences), now,
-                                     time));
+        if (m_history.hasWaiting())
+            differences = now.reconciled(differences);
+        SKEIN_TRY(m_history.addFound(differences, now, time));
     }
     show();
     return notices;

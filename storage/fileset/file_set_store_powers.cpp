@@ -143,7 +143,7 @@ Result<Repair> FileSetStore::repair(const std::vector<Notice>& findings, Name au
     };
     SKEIN_LET(now, check({}));
     for (const Notice& finding : now) {
-        if (!finding.repair.isEmpty() && std::find(findings.begin(), findings.end(), finding) == findings.end())
+        if (!finding.repair.isEmpty() && !std::ranges::contains(findings, finding))
             return Error{ErrorCode::Contested,
                          QObject::tr("The store has changed since it was checked. Run the doctor again.")};
     }

@@ -106,9 +106,8 @@ ChangeSet FiledGraph::reconciled(const ChangeSet& differences) const
                     take(graph.change(attached).asDeletion());
             };
             if (change.kind == Kind::Node)
-                graph.forEachEdgeOf(element.index, [&](const Version& edge) {
-                    dropIfWaiting({Kind::Edge, edge.element});
-                });
+                graph.forEachEdgeOf(element.index,
+                                    [&](const Version& edge) { dropIfWaiting({Kind::Edge, edge.element}); });
             for (const ElementRef vector : graph.vectorsOf(change.id))
                 dropIfWaiting(vector);
         }

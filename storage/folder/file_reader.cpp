@@ -42,9 +42,10 @@ private:
         SKEIN_TRY(files.read(path, start, std::min(owned + 2048, available), m_bytes));
         size_t first = 0;
         if (slice.begin > 0) {
-            first = m_bytes.find('\n');
-            if (first == none || ++first >= owned)
+            const size_t newline = m_bytes.find('\n');
+            if (newline == none || newline + 1 >= owned)
                 return {};
+            first = newline + 1;
         }
 
         size_t last = m_bytes.find('\n', owned - 1);

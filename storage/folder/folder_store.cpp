@@ -74,9 +74,8 @@ Status FolderStore::create(const QString& root, const CreateOptions& options)
 }
 
 FolderStore::FolderStore(Device device, const QString& root, const Manifest& manifest)
-    : m_device(std::move(device)), m_root(root), m_storeId(manifest.id),
-      m_loader(*m_device.files, root, m_graph), m_info{
-                                                    QStringLiteral("folder"), manifest.version, manifest.name, root, {}}
+    : m_device(std::move(device)), m_root(root), m_storeId(manifest.id), m_loader(*m_device.files, root, m_graph),
+      m_info{QStringLiteral("folder"), manifest.version, manifest.name, root, {}}
 {
 }
 
@@ -149,7 +148,7 @@ Frontier FolderStore::frontier(const Snapshot& graph) const
 void FolderStore::addLastingNotice(const Notice& notice)
 {
     const std::lock_guard lock(m_stateMutex);
-    if (std::find(m_lastingNotices.begin(), m_lastingNotices.end(), notice) == m_lastingNotices.end())
+    if (!std::ranges::contains(m_lastingNotices, notice))
         m_lastingNotices.push_back(notice);
 }
 

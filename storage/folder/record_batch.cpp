@@ -34,8 +34,7 @@ void RecordBatch::parse(std::string_view lines, const RecordPlace& place)
             records.push_back(record);
         } else if (outcome == RecordReader::Outcome::Invalid) {
             // Runs of zeros are what a download in several streams leaves between its parts.
-            const bool wasRecord =
-                line.find(R"("id")") != std::string_view::npos || line.find('\0') != std::string_view::npos;
+            const bool wasRecord = line.contains(R"("id")") || line.contains('\0');
             skippedRecord |= wasRecord;
             if (skippedCount++ < mostNoticesKept) {
                 skipped.push_back({wasRecord ? NoticeCode::DamagedRecord : NoticeCode::JunkLine,

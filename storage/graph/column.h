@@ -47,7 +47,7 @@ public:
     void prefetch(size_t row) const
     {
         if (row < m_size) {
-            prefetchAddress(&(*this)[row]);
+            prefetchAddress(static_cast<const void*>(&(*this)[row]));
         }
     }
 

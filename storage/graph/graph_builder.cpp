@@ -126,6 +126,7 @@ Stamp GraphBuilder::nextStamp(Micros now, Name writer) const
 std::vector<std::pair<Origin, size_t>> GraphBuilder::partialTransactions() const
 {
     std::vector<std::pair<Origin, size_t>> partial;
+    partial.reserve(m_partial.size());
     for (const Index index : m_partial)
         partial.emplace_back(m_graph.m_origins[index], m_graph.m_origins[index].transactionSize - m_arrivals[index]);
     return partial;

@@ -76,7 +76,7 @@ std::optional<Uuid> Uuid::parse(std::string_view text)
         return std::nullopt;
     std::string digits;
     for (const char c : text) {
-        if (std::string_view("-{} \t\r\n").find(c) == std::string_view::npos)
+        if (!std::string_view("-{} \t\r\n").contains(c))
             digits += c >= 'A' && c <= 'Z' ? char(c + 32) : c;
     }
     if (digits.starts_with("urn:uuid:"))

@@ -18,7 +18,7 @@ bool skipDigits(std::string_view& text)
 
 bool skipOneOf(std::string_view& text, std::string_view choices)
 {
-    if (text.empty() || choices.find(text[0]) == std::string_view::npos)
+    if (text.empty() || !choices.contains(text[0]))
         return false;
     text.remove_prefix(1);
     return true;

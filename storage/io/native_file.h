@@ -4,6 +4,7 @@
 
 #include <string_view>
 #include <system_error>
+#include <tuple>
 
 namespace skein {
 
@@ -15,7 +16,7 @@ public:
     NativeFile() = default;
     NativeFile(const NativeFile&) = delete;
     NativeFile& operator=(const NativeFile&) = delete;
-    ~NativeFile() { close(); }
+    ~NativeFile() { std::ignore = close(); }
 
     std::error_code open(const QString& path, Mode mode);
     /// Sets `length` to the number of bytes read, which is smaller only at the end of the file.

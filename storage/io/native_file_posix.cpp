@@ -137,7 +137,7 @@ std::error_code NativeFile::syncDirectory(const QString& path)
 bool NativeFile::isOpenInSqlite(const QString& path)
 {
     NativeFile file;
-    struct flock range {};
+    struct flock range{};
     range.l_type = F_WRLCK;
     range.l_start = 0x40000000; // SQLite's lock page
     range.l_len = 512;

@@ -22,7 +22,7 @@ void appendFloat(std::string& out, double number)
                           .ptr;
     const std::string_view text(digits.data(), size_t(end - digits.data()));
     out += text;
-    if (fixed && text.find('.') == std::string_view::npos)
+    if (fixed && !text.contains('.'))
         out += ".0";
 }
 

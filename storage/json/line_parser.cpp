@@ -30,7 +30,7 @@ public:
         properties.clear();
         labelsAreSound = propertiesAreSound = true;
         textEnd = line.data() + line.size();
-        mayHaveEscapes = line.find('\\') != std::string_view::npos;
+        mayHaveEscapes = line.contains('\\');
         error = simdjson::TAPE_ERROR;
         ondemand::document document;
         ondemand::object object;

@@ -305,10 +305,12 @@ private:
                 derived.insert(id);
             }
         }
+        // NOLINTBEGIN(bugprone-nondeterministic-pointer-iteration-order): no address decides the order
         const auto unnoted =
             derived.empty() ? edges.end() : std::stable_partition(edges.begin(), edges.end(), [&](const Version* edge) {
                 return !derived.contains(m_graph.uuid({Kind::Edge, edge->element}));
             });
+        // NOLINTEND(bugprone-nondeterministic-pointer-iteration-order)
         std::vector<std::string> notes;
         for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
             const Name type = (*edge)->type();

@@ -113,7 +113,7 @@ Result<std::unique_ptr<Segments>> Segments::read(FileSystem& files, const QStrin
                 });
     });
     for (size_t index = 0; index < found.size(); ++index) {
-        SKEIN_TRY(outcomes.at(index));
+        SKEIN_TRY(std::move(outcomes.at(index)));
         for (const Error& error : found.at(index).errors())
             faults.add(error.code, Segment(index), error.message);
     }

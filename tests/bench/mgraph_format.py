@@ -3,12 +3,12 @@
 import itertools
 import struct
 import zlib
+from compression import zstd
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import lz4.block
 import xxhash
-import zstandard
 
 NONE = 0xFFFFFFFF
 EDGE, NULL, I64, INLINE, STRING = 0, 1, 3, 14, 15
@@ -57,7 +57,7 @@ def string_file(strings: list[bytes], compression: int, version: int = 2) -> byt
     for block in blocks:
         payload = b"".join(block)
         if compression:
-            packed = lz4.block.compress(payload, store_size=False) if compression == 1 else zstandard.compress(payload)
+            packed = lz4.block.compress(payload, store_size=False) if compression == 1 else zstd.compress(payload)
             payload = struct.pack("<I", len(payload)) + packed
         directory += struct.pack("<QII", len(out), len(payload), len(block))
         out += payload + struct.pack(f"<{len(block) + 1}I", 0, *itertools.accumulate(map(len, block[:-1])), len(block))
@@ -109,7 +109,7 @@ def read_strings(data: bytes) -> list[bytes]:
         payload = data[offset : offset + stored]
         if compression:
             size, packed = int.from_bytes(payload[:4], "little"), payload[4:]
-            payload = lz4.block.decompress(packed, size) if compression == 1 else zstandard.decompress(packed, size)
+            payload = lz4.block.decompress(packed, size) if compression == 1 else zstd.decompress(packed)
         *offsets, again = struct.unpack_from(f"<{count + 1}I", data, offset + stored)
         assert again == count and offsets[-1] < 65536
         for at, following in itertools.pairwise([*offsets, len(payload)]):

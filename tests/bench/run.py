@@ -18,6 +18,7 @@ import writing_jobs
 from harness import BIN, CLI, ROOT, WORK, Run, best, fresh, made, on_screen, report, report_window, run
 
 GITHUB = ROOT.parent / "shared/data/github-followers/git_edges.csv"
+# Release 0.11 needs modules from outside Maven Central.
 GEPHI = "org.gephi:gephi-toolkit:0.10.1:jar:all"
 
 
@@ -58,7 +59,9 @@ def gephi_toolkit() -> Path | None:
     if not jar.exists():
         report("Gephi", "skipped: it could not be installed")
         return None
-    subprocess.check_call(["javac", "-proc:none", "-cp", jar, "-d", WORK, *(ROOT / "tests/bench").glob("*.java")])
+    subprocess.check_call(
+        ["javac", "--release", "25", "-proc:none", "-cp", jar, "-d", WORK, *(ROOT / "tests/bench").glob("*.java")]
+    )
     return jar
 
 

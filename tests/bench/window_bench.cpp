@@ -84,10 +84,7 @@ void panAndDragCards(Document& document, CanvasView& canvas)
         runUntil(isSettled);
         for (int step = 1; step <= 20; ++step)
             measure(
-                panning,
-                [&, scale = scale] {
-                    canvas.setCamera({{at.x + 8 * step / scale, at.y}, scale, {}});
-                },
+                panning, [&, scale = scale] { canvas.setCamera({{at.x + 8 * step / scale, at.y}, scale, {}}); },
                 isSettled);
         for (int step = 1; step <= 20; ++step)
             measure(
@@ -107,10 +104,7 @@ void selectNodes(MainWindow& window, const CanvasView& canvas)
     for (Index node = 0; node < 4; ++node) {
         const QString name = displayName(*window.document().graph(), {Kind::Node, node});
         measure(
-            "select-shown",
-            [&] {
-                window.document().select(ElementRef{Kind::Node, node});
-            },
+            "select-shown", [&] { window.document().select(ElementRef{Kind::Node, node}); },
             [&] { return title.text() == name && canvas.isSettled(); });
     }
     window.document().select({});
@@ -200,8 +194,7 @@ void travel(MainWindow& window, CanvasView& canvas)
 {
     Document& document = window.document();
     const auto& page = *window.findChild<TimelinePage*>();
-    measure(
-        "history-listed", [&] { window.commands()["show.history"]->trigger(); }, [&] { return !page.isWorking(); });
+    measure("history-listed", [&] { window.commands()["show.history"]->trigger(); }, [&] { return !page.isWorking(); });
     auto& list = *page.findChild<LazyList*>();
     auto& scrubber = *page.findChild<QSlider*>();
     for (const int percent : {90, 10, 50, 99, 30, 70}) {
@@ -282,15 +275,13 @@ void explore(Document& document, const CanvasView& canvas)
     const Name weight("weight");
     time("new-filter", "new-filter-drawn", [&] { views.addFacet({Kind::Edge, weight}); });
     for (int step = 0; step < 10; ++step)
-        time("filter-step", "filter-step-drawn", [&] {
-            views.setFilters({{{Kind::Edge, weight, {}, {step * 9.0, step * 9.0 + 20}}}});
-        });
+        time("filter-step", "filter-step-drawn",
+             [&] { views.setFilters({{{Kind::Edge, weight, {}, {step * 9.0, step * 9.0 + 20}}}}); });
     views.setFilters({{}, TimeFilter{{weight}}});
     runUntil([&] { return canvas.isSettled(); });
     for (int step = 0; step < 10; ++step)
-        time("slider-step", "slider-step-drawn", [&] {
-            views.setFilters({{}, TimeFilter{{weight}, {step * 9.0, step * 9.0 + 20}}});
-        });
+        time("slider-step", "slider-step-drawn",
+             [&] { views.setFilters({{}, TimeFilter{{weight}, {step * 9.0, step * 9.0 + 20}}}); });
     views.setFilters({});
     createView(document, "Bench", ElementRef{Kind::Node, 0});
     runUntil([&] { return views.isNamed() && canvas.isSettled(); });
@@ -335,8 +326,7 @@ int main(int argc, char** argv)
         [&] { return window.document().isOpen(); });
     const auto wants = [](const char* part) { return QApplication::arguments().contains(part); };
     if (layout.isHeldBack())
-        measure(
-            "drawn-on-request", [&] { layout.resume(); }, [&] { return canvas.isSettled(); });
+        measure("drawn-on-request", [&] { layout.resume(); }, [&] { return canvas.isSettled(); });
     runUntil([&] { return canvas.isSettled(); });
     pause(3000);
     if (wants("canvas")) {

@@ -17,7 +17,11 @@ def matches(expected, actual):
             and all(matches(expected[key], actual[key]) for key in keys)
         )
     if isinstance(expected, list):
-        return isinstance(actual, list) and len(expected) == len(actual) and all(map(matches, expected, actual))
+        return (
+            isinstance(actual, list)
+            and len(expected) == len(actual)
+            and all(map(matches, expected, actual, strict=True))
+        )
     return expected == actual and isinstance(expected, bool) == isinstance(actual, bool)
 
 

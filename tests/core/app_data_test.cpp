@@ -60,10 +60,7 @@ private slots:
         QVERIFY(!(QFile::permissions(appData) & readable));
     }
 
-    void noDamageKeepsAStoreFromOpening_data()
-    {
-        addFormats();
-    }
+    void noDamageKeepsAStoreFromOpening_data() { addFormats(); }
     void noDamageKeepsAStoreFromOpening()
     {
         QFETCH(QString, format);
@@ -121,10 +118,7 @@ private slots:
         QVERIFY(box.files(appData).values().contains("what is left"));
     }
 
-    void withoutAppDataAStoreIsReadOnly_data()
-    {
-        addFormats();
-    }
+    void withoutAppDataAStoreIsReadOnly_data() { addFormats(); }
     void withoutAppDataAStoreIsReadOnly()
     {
         QFETCH(QString, format);
@@ -137,10 +131,7 @@ private slots:
         QVERIFY(!store->commit(sketch("d")));
     }
 
-    void onlyCachesAreTrimmed_data()
-    {
-        addFormats();
-    }
+    void onlyCachesAreTrimmed_data() { addFormats(); }
     void onlyCachesAreTrimmed()
     {
         QFETCH(QString, format);
@@ -171,10 +162,7 @@ private slots:
         QCOMPARE(ids(*box.open()->snapshot()), "a b c d");
     }
 
-    void whatOnlyThisDeviceHoldsIsListed_data()
-    {
-        addFormats();
-    }
+    void whatOnlyThisDeviceHoldsIsListed_data() { addFormats(); }
     void whatOnlyThisDeviceHoldsIsListed()
     {
         QFETCH(QString, format);

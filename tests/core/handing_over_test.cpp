@@ -86,7 +86,7 @@ private slots:
                              0,
                              now->find(Kind::Edge, "SECRET road")};
         const std::string doctor = doctorReport(*now, "case", {finding});
-        QVERIFY(doctor.find("leads nowhere") != std::string::npos && doctor.find("SECRET") == std::string::npos);
+        QVERIFY(doctor.contains("leads nowhere") && !doctor.contains("SECRET"));
     }
 
     void colleaguesMarksMerge()

@@ -46,7 +46,7 @@ class StoryReadingTest : public QObject {
         }
         const Story::Passage& passage = *story.passageAt(route.back());
         for (const Link& link : passage.markup->links) {
-            if (const Index next = story.targetsOf(passage, link)[0]; std::ranges::count(route, next) == 0) {
+            if (const Index next = story.targetsOf(passage, link)[0]; !std::ranges::contains(route, next)) {
                 route.push_back(next);
                 listRoutes(story, targets, route, all);
                 route.pop_back();
@@ -83,8 +83,7 @@ private slots:
             QVERIFY(std::ranges::is_sorted(found.shortest, {}, &Routes::Route::size));
             Routes::Route common = all.empty() ? Routes::Route() : *all.begin();
             std::erase_if(common, [&](Index node) {
-                return std::ranges::any_of(all,
-                                           [&](const auto& other) { return std::ranges::count(other, node) == 0; });
+                return std::ranges::any_of(all, [&](const auto& other) { return !std::ranges::contains(other, node); });
             });
 
             const Routes first = Routes::into(*story, targets, 1);

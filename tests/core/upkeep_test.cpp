@@ -22,7 +22,7 @@ class UpkeepTest : public QObject {
                  at = bytes.indexOf("\x28\xb5\x2f\xfd", at + 1)) {
                 for (qsizetype size = 9; at + size <= bytes.size() && size < 2000; ++size) {
                     if (std::string lines; decompress({bytes.data() + at, size_t(size)}, lines)) {
-                        holds = lines.find(text.constData()) != std::string::npos;
+                        holds = lines.contains(text.constData());
                         break;
                     }
                 }

@@ -128,13 +128,9 @@ Json readStep(const View& view, const Json& step)
         {"schema_manifest", [&](Given) { return exportManifest(view); }},
         {"schema_check", [&](Given given) { return checkManifest(view, given); }},
         {"schema",
-         [&](Given given) {
-             return schema(view, {given["prefix"].text(), given["include_system"].isTrue()});
-         }},
+         [&](Given given) { return schema(view, {given["prefix"].text(), given["include_system"].isTrue()}); }},
         {"attributes",
-         [&](Given given) {
-             return attributes(view, {given["prefix"].text(), given["include_system"].isTrue()});
-         }},
+         [&](Given given) { return attributes(view, {given["prefix"].text(), given["include_system"].isTrue()}); }},
         {"validate", [&](Given given) { return validate(view, given); }},
         {"stats", [&](Given) { return statistics(view); }},
         {"receipt", [&](Given given) { return receipt(view, integerIn(given)); }},

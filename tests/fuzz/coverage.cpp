@@ -1,5 +1,6 @@
 #include "coverage.h"
 
+#include <bit>
 #include <cstddef>
 
 namespace skein::fuzz {
@@ -11,7 +12,7 @@ bool tookNewBranch(unsigned char* seen)
     bool isNew = false;
     for (size_t slot = 0; slot < branchSlots; ++slot) {
         const unsigned count = branchCounts[slot];
-        const unsigned bucket = 1U << (31 - __builtin_clz(count | 1)) & count;
+        const unsigned bucket = std::bit_floor(count);
         isNew |= (bucket & ~seen[slot]) != 0;
         seen[slot] = static_cast<unsigned char>(seen[slot] | bucket);
     }

@@ -18,8 +18,9 @@ build_sanitized() {
     thread) flags+=" -fsanitize=thread" ;;
     *) echo "The sanitizers are \"address\" and \"thread\"." >&2 && exit 2 ;;
     esac
-    install_packages "${build_packages[@]}"
+    install_build_tools
     cmake -S "$root" -B "$build/$1" -G Ninja -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="$flags" \
+        -DCMAKE_BUILD_RPATH="$(dirname "$("${CXX:-c++}" -print-file-name=libasan.so)")" \
         -DSKEIN_TESTS=ON -DSKEIN_FUZZ_COVERAGE=$coverage >&2
     cmake --build "$build/$1" --parallel "$(nproc)" --target "${@:2}" >&2
 }

@@ -292,8 +292,7 @@ bool serveMessages(const QString& input, const QString&)
                fgraph::McpSession session{database, {}};
                fgraph::serveMcp(session, in, out);
            }) &&
-           out.str().find(R"("isError":true)") == std::string::npos &&
-           out.str().find(R"("error":)") == std::string::npos;
+           !out.str().contains(R"("isError":true)") && !out.str().contains(R"("error":)");
 }
 
 template <auto Read>

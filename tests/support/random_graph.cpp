@@ -13,7 +13,7 @@ namespace {
 
 const std::vector<std::string> awkwardNames = {
     "name", "Person", "a b",    "ns/attr", "skein:id",  "skein::x", "(none)",
-    "#4",   "Ø海😀",   "\"\\\n", "$weight", "$directed", "type",     "a rather long name"};
+    "#4",   "Ø海😀",  "\"\\\n", "$weight", "$directed", "type",     "a rather long name"};
 const std::vector<std::string> awkwardIds = {"0",
                                              "1",
                                              "7",

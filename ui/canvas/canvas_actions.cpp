@@ -109,7 +109,7 @@ void addStyleActions(ActionRegistry& actions, Document& document)
     addColouring("style.label", QObject::tr("Colour by &Label"), ViewStyle::Colouring::Label);
     addColouring("style.community", QObject::tr("Colour by &Community"), ViewStyle::Colouring::Community);
     addColouring("style.imported", QObject::tr("Colour as Im&ported"), ViewStyle::Colouring::Imported);
-    const auto addSwitch = [&](const char* id, const QString& text, const QString& step, bool ViewStyle::*setting) {
+    const auto addSwitch = [&](const char* id, const QString& text, const QString& step, bool ViewStyle::* setting) {
         actions.add({.id = id,
                      .text = text,
                      .menu = "view/40",

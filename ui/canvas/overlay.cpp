@@ -34,9 +34,8 @@ void paintRecentNode(QPainter& painter, const CanvasView& canvas, const Snapshot
     paintNode(painter, view.colours, *at, radius,
               isLive ? frame.scene->colour(drawn.colour, view.colours) : view.colours.background, false);
 
-    const auto old = std::find_if(frame.labels.begin(), frame.labels.end(), [&](const Label& label) {
-        return label.element == ElementRef{Kind::Node, node};
-    });
+    const auto old = std::find_if(frame.labels.begin(), frame.labels.end(),
+                                  [&](const Label& label) { return label.element == ElementRef{Kind::Node, node}; });
     if (old != frame.labels.end())
         painter.fillRect(old->box, view.colours.background);
     if (!isLive || !frame.scene->style.showNames)

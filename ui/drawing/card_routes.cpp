@@ -47,9 +47,10 @@ std::vector<Point> shortestWayPast(Point from, Point to, const std::vector<Point
                 continue;
             constexpr float costOfATurn = 8;
             const float distance = distances[at] + (stops[next] - stops[at]).length() + costOfATurn;
-            if (distance < distances[next] && std::none_of(squares.begin(), squares.end(), [&](Point centre) {
-                    return crossesSquare(stops[at], stops[next], centre, reach);
-                })) {
+            if (distance < distances[next] &&
+                std::none_of(
+                    squares.begin(), squares.end(),
+                    [&](Point centre) { return crossesSquare(stops[at], stops[next], centre, reach); })) {
                 distances[next] = distance;
                 previous[next] = at;
             }
@@ -134,8 +135,7 @@ void CardRouter::addCardsAcross(const std::vector<Point>& way, const SceneEdge& 
                 const bool coversAnEnd =
                     largerSide(centre - way.front()) <= reach || largerSide(centre - way.back()) <= reach;
                 if (node != edge.from && node != edge.to && !coversAnEnd &&
-                    crossesSquare(way[leg - 1], way[leg], centre, reach) &&
-                    std::find(known.begin(), known.end(), centre) == known.end())
+                    crossesSquare(way[leg - 1], way[leg], centre, reach) && !std::ranges::contains(known, centre))
                     known.push_back(centre);
             }
         }

@@ -23,12 +23,13 @@ float stepsOf(Point from, Point to)
 float longestAlwaysDrawn(const std::vector<float>& sampledSteps, double linesPerSample)
 {
     float limit = 8192;
-    for (; limit > 0.05F; limit *= 0.8F) {
+    while (limit > 0.05F) {
         double cost = 0;
         for (const float steps : sampledSteps)
             cost += std::min(steps, limit);
         if (cost * linesPerSample <= inkBudget)
             break;
+        limit *= 0.8F;
     }
     return limit;
 }

@@ -66,9 +66,8 @@ void keepOnly(Scene& scene, const Selection& part)
         scene.nodes[node].radius = isLeftOut ? 0 : scene.nodes[node].radius;
         return isLeftOut;
     });
-    std::erase_if(scene.edges, [&](const SceneEdge& edge) {
-        return !part.contains({Kind::Edge, scene.versionOf(edge).element});
-    });
+    std::erase_if(scene.edges,
+                  [&](const SceneEdge& edge) { return !part.contains({Kind::Edge, scene.versionOf(edge).element}); });
 }
 
 std::vector<SceneEdge> liveEdgesOf(const Snapshot& graph)

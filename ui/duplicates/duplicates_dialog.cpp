@@ -119,13 +119,13 @@ DuplicatesDialog::DuplicatesDialog(QWidget& window, const ActionRegistry& action
                   });
     }
     addChoice(Page::Suggested, tr("Not the Same (N)"), "N", [this](const Pair& pair) {
-        m_document.edit(
-            tr("Keep %1 apart").arg(inQuotes(m_listing->secondName(pair))),
-            [pair](const Snapshot& graph) -> Result<ChangeSet> {
-                ChangeSet changes;
-                keepApart(changes, graph.uuid({Kind::Node, pair.first}), graph.uuid({Kind::Node, pair.second}));
-                return changes;
-            });
+        m_document.edit(tr("Keep %1 apart").arg(inQuotes(m_listing->secondName(pair))),
+                        [pair](const Snapshot& graph) -> Result<ChangeSet> {
+                            ChangeSet changes;
+                            keepApart(changes, graph.uuid({Kind::Node, pair.first}),
+                                      graph.uuid({Kind::Node, pair.second}));
+                            return changes;
+                        });
         dropCurrent();
     });
     addChoice(Page::Merged, tr("Take Apart (T)"), "T", [this](const Pair& pair) {

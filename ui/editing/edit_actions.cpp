@@ -60,7 +60,7 @@ EditActions::EditActions(ActionRegistry& actions, Document& document, CanvasView
 void EditActions::addUndoActions(ActionRegistry& actions)
 {
     const auto add = [&](const char* id, const QString& verb, const QList<QKeySequence>& keys,
-                         UndoLog::Direction direction, QString UndoLog::NextSteps::*step) {
+                         UndoLog::Direction direction, QString UndoLog::NextSteps::* step) {
         const auto name = [this, step] { return m_document.editor().nextSteps().*step; };
         actions.add(
             {.id = QStringLiteral("edit.") + id,
@@ -233,7 +233,7 @@ void EditActions::askToDelete()
                       !holdsStory(*m_document.graph())
                           ? (edges == 0 ? QString() : counted(edges, tr("%1 edge goes too. "), tr("%1 edges go too. ")))
                       : chosen.nodes().empty() ? tr("An arrow’s link is taken out of the text, and its words stay. ")
-                      : edges == 0             ? QString()
+                      : edges == 0 ? QString()
                                    : tr("Links to a deleted passage stay in the text, and are listed as broken. ");
                   askUser(m_canvas.window(), tr("Delete %1?").arg(describeSelection(*m_document.graph(), chosen)),
                           others + tr("The history keeps what is deleted, and you can undo this."),

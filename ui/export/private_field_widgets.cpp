@@ -29,11 +29,6 @@ std::vector<Name> tickedFieldsIn(const QTreeWidget& list)
     return fields;
 }
 
-bool hasField(const std::vector<Name>& fields, Name field)
-{
-    return std::find(fields.begin(), fields.end(), field) != fields.end();
-}
-
 } // namespace
 
 void choosePrivateFields(QWidget& parent, Document& document)
@@ -61,7 +56,7 @@ void choosePrivateFields(QWidget& parent, Document& document)
                     fields.push_back({field});
             }
             for (const auto& [field, count] : fields)
-                addFieldRow(*list, field, hasField(before, field), groupedNumber(count));
+                addFieldRow(*list, field, std::ranges::contains(before, field), groupedNumber(count));
             dialog->setAcceptable(true);
         });
     QObject::connect(dialog, &QDialog::accepted, dialog, [job, list, before, &document] {
@@ -70,8 +65,8 @@ void choosePrivateFields(QWidget& parent, Document& document)
                           ChangeSet changes;
                           for (const auto& fields : {before, after}) {
                               for (const Name field : fields) {
-                                  if (hasField(before, field) != hasField(after, field))
-                                      markPrivate(changes, field, hasField(after, field));
+                                  if (std::ranges::contains(before, field) != std::ranges::contains(after, field))
+                                      markPrivate(changes, field, std::ranges::contains(after, field));
                               }
                           }
                           return changes;
@@ -126,7 +121,7 @@ void PrivateFieldTicks::refresh()
         const QSignalBlocker blocker(m_list);
         m_list->clear();
         for (const Name field : fields)
-            addFieldRow(*m_list, field, hasField(before, field));
+            addFieldRow(*m_list, field, std::ranges::contains(before, field));
     }
     m_note->setText(fields.empty() ? tr("No field is marked private.") : tr("Left out unless you tick them."));
     m_list->setHidden(fields.empty());

@@ -94,11 +94,10 @@ void VersionsPage::refresh()
 
 DeletedPage::DeletedPage(Document& document)
     : m_document(document), m_field(new QLineEdit), m_list(new LazyList("deleted", tr("Deleted nodes and edges"))),
-      m_emptyState(new EmptyState(this)), m_buttons{pushButton("bringBack", tr("Bring Back"), [this] { bringBack(); }),
-                                                    pushButton("eraseDeleted", tr("Erase…"), [this] {
-                                                        emit eraseRequested(
-                                                            m_elements.at(m_list->currentRow().value_or(0)));
-                                                    })}
+      m_emptyState(new EmptyState(this)),
+      m_buttons{pushButton("bringBack", tr("Bring Back"), [this] { bringBack(); }),
+                pushButton("eraseDeleted", tr("Erase…"),
+                           [this] { emit eraseRequested(m_elements.at(m_list->currentRow().value_or(0))); })}
 {
     m_field->setObjectName("deletedField");
     m_field->setPlaceholderText(tr("Find by name"));

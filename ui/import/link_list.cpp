@@ -105,7 +105,7 @@ void LinkList::addLinkRow(QGridLayout& grid, int link)
         grid.addWidget(widget, link + 1, place++);
 }
 
-QWidget* LinkList::endChoice(int link, int LinkRule::*end)
+QWidget* LinkList::endChoice(int link, int LinkRule::* end)
 {
     const bool isStart = end == &LinkRule::from;
     auto* box = new ChoiceBox((isStart ? "from" : "to") + QString::number(link), isStart ? tr("From") : tr("To"));

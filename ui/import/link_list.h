@@ -25,7 +25,7 @@ signals:
 
 private:
     void addLinkRow(QGridLayout& grid, int link);
-    QWidget* endChoice(int link, int LinkRule::*end);
+    QWidget* endChoice(int link, int LinkRule::* end);
     void addLink();
 
     TableMapping* m_mapping = nullptr;

@@ -22,9 +22,7 @@ ReviewPage::ReviewPage(const QString& suggestedName, SnapshotPtr openGraph, cons
       m_questions(new QuestionList("importQuestions", Qt::Vertical)), m_forecast(wrappedLabel({}, "strong")),
       m_problem(wrappedLabel({}, "problem")), m_size(wrappedLabel()), m_details(new QPlainTextEdit),
       m_saveRejected(pushButton("saveRejected", tr("Save Rejected Rows…"),
-                                [this] {
-                                    askToSaveRejectedRows(*this, {m_preview, &m_preview->report});
-                                })),
+                                [this] { askToSaveRejectedRows(*this, {m_preview, &m_preview->report}); })),
       m_sketch(new GraphSketch("importSketch")),
       m_excerptNote(plainLabel(tr("The picture shows only the first of them."), "faint")),
       m_changes(new LazyList("importChanges", tr("Changes")))

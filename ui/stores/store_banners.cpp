@@ -66,9 +66,8 @@ void showStoreStateIn(BannerStack& banners, DockSet& docks, Document& document)
     QObject::connect(&document, &Document::noticesChanged, &banners, [&] { showNotices(banners, docks, document); });
     QObject::connect(&document.sync(), &StoreSync::passEnded, &banners, failures);
     QObject::connect(&document.edits(), &EditQueue::stateChanged, &banners, failures);
-    QObject::connect(&document.layout(), &LayoutKeeper::problem, &banners, [&](const QString& message) {
-        banners.post("layout", {theme::Tone::Warning, message});
-    });
+    QObject::connect(&document.layout(), &LayoutKeeper::problem, &banners,
+                     [&](const QString& message) { banners.post("layout", {theme::Tone::Warning, message}); });
 }
 
 void showTeamStateIn(BannerStack& banners, ActionRegistry& actions, DockSet& docks, Document& document,

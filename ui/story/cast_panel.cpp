@@ -39,9 +39,7 @@ CastPanel::CastPanel(Document& document)
       m_mentions(pushButton("castMentions", tr("Find Mentions…"), [this] { offerMentions(); })),
       m_scenes(pushButton("castScenes", tr("Show Scenes"), [this] { showScenes(m_document, *current()); })),
       m_select(pushButton("castSelect", tr("Select"),
-                          [this] {
-                              m_document.reveal(ElementRef{Kind::Node, current()->node});
-                          })),
+                          [this] { m_document.reveal(ElementRef{Kind::Node, current()->node}); })),
       m_emptyState(new EmptyState(this))
 {
     auto* adding = new QHBoxLayout;

@@ -36,7 +36,7 @@ std::pair<QString, QString> choiceAndCondition(const Story& story, Index from, I
 {
     const Story::Passage& passage = *story.passageAt(from);
     for (const Link& link : passage.markup->links) {
-        if (const auto targets = story.targetsOf(passage, link); std::ranges::count(targets, to) == 0)
+        if (const auto targets = story.targetsOf(passage, link); !std::ranges::contains(targets, to))
             continue;
         QStringList conditions{toQString(passage.markup->conditionOf(link, passage.text)), groupConditionOf(story, to)};
         conditions.removeAll(QString());

@@ -134,8 +134,7 @@ WalkPanel::WalkPanel(Document& document)
 
     // Queued, since taking a choice empties the list.
     connect(m_choices, &QListWidget::clicked, this, [this](const QModelIndex& index) {
-        QMetaObject::invokeMethod(
-            this, [this, row = index.row()] { take(size_t(row)); }, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(this, [this, row = index.row()] { take(size_t(row)); }, Qt::QueuedConnection);
     });
     connect(
         m_text, &QTextBrowser::anchorClicked, this, [this](const QUrl& url) { take(url.fragment().toULongLong()); },

@@ -56,7 +56,7 @@ void addMarkingActions(ActionRegistry& actions, Document& document)
          .icon = "play",
          .enabled = [&document, first] { return document.isEditable() && first() && document.selection().size() == 1; },
          .run = [&document, first] { markStart(document, first()->node); }});
-    const auto addMark = [&](const char* id, const QString& text, Name key, bool Story::Passage::*isSet) {
+    const auto addMark = [&](const char* id, const QString& text, Name key, bool Story::Passage::* isSet) {
         actions.add({.id = id,
                      .text = text,
                      .menu = "story/20",

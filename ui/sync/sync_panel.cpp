@@ -185,7 +185,9 @@ void SyncPanel::present()
         m_report->setHtml(html);
         m_report->verticalScrollBar()->setValue(scrolled);
     }
-    const auto any = [&](bool Notice::*flag) { return std::any_of(notices.begin(), notices.end(), std::mem_fn(flag)); };
+    const auto any = [&](bool Notice::* flag) {
+        return std::any_of(notices.begin(), notices.end(), std::mem_fn(flag));
+    };
     m_download->setVisible(any(&Notice::isFetchable));
     m_download->setEnabled(!m_document.sync().isDownloading());
     m_keep->setVisible(sync::canKeepOnDevice());

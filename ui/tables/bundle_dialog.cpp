@@ -64,9 +64,8 @@ BundleDialog::BundleDialog(QWidget& window, Document& document, ElementRef edge)
             table->present(titles, edges->size(), [graph, edges, columns](size_t row, int column) {
                 return columns[size_t(column)].text(*graph, {Kind::Edge, (*edges)[row]});
             });
-            connect(table, &TextTable::rowChosen, this, [&document, edges](size_t row) {
-                document.select(ElementRef{Kind::Edge, (*edges)[row]});
-            });
+            connect(table, &TextTable::rowChosen, this,
+                    [&document, edges](size_t row) { document.select(ElementRef{Kind::Edge, (*edges)[row]}); });
             connect(this, &QDialog::accepted, this, [&document, edges] { document.select({{}, *edges}); });
         });
 }

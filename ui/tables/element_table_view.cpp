@@ -36,8 +36,8 @@ ElementTableView::ElementTableView(Document& document, Kind kind, QWidget* paren
     setAccessibleName(kind == Kind::Node ? tr("Nodes") : tr("Edges"));
     m_model->setPaused(true);
     setModel(m_model);
-    auto* delegate = new SharedSelectionDelegate(
-        document, [this](const QModelIndex& index) { return fieldAt(index); }, this);
+    auto* delegate =
+        new SharedSelectionDelegate(document, [this](const QModelIndex& index) { return fieldAt(index); }, this);
     setItemDelegate(delegate);
     connect(delegate, &FieldDelegate::editingChanged, this,
             [this](bool isEditing) { m_model->setPaused(isEditing || !isVisible()); });

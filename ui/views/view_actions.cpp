@@ -30,23 +30,23 @@ void addTabActions(QWidget& window, ActionRegistry& actions, DockSet& docks, Doc
                     QObject::tr("View %1").arg(views.all().size() + 1)},
                    create);
     };
-    actions.add(
-        {.id = "views.new",
-         .text = QObject::tr("&New View…"),
-         .menu = "explore/10",
-         .icon = "add",
-         .keys = {{"Ctrl+T"}},
-         .enabled = isEditable,
-         .run = [&, askForName] {
-             const Selection nodes({document.selection().nodes().begin(), document.selection().nodes().end()}, {});
-             askForName(nodes.isEmpty() ? QObject::tr("It starts empty. Add nodes from the search, then widen.")
-                                        : QObject::tr("It starts with the selected nodes."),
-                        [&, nodes](const QString& name) {
-                            createView(document, name, nodes);
-                            if (nodes.isEmpty())
-                                docks.reveal("search");
-                        });
-         }});
+    actions.add({.id = "views.new",
+                 .text = QObject::tr("&New View…"),
+                 .menu = "explore/10",
+                 .icon = "add",
+                 .keys = {{"Ctrl+T"}},
+                 .enabled = isEditable,
+                 .run = [&, askForName] {
+                     const Selection nodes({document.selection().nodes().begin(), document.selection().nodes().end()},
+                                           {});
+                     askForName(nodes.isEmpty() ? QObject::tr("It starts empty. Add nodes from the search, then widen.")
+                                                : QObject::tr("It starts with the selected nodes."),
+                                [&, nodes](const QString& name) {
+                                    createView(document, name, nodes);
+                                    if (nodes.isEmpty())
+                                        docks.reveal("search");
+                                });
+                 }});
     actions.add({.id = "views.fromShown",
                  .text = QObject::tr("&Keep What Is Shown as a View…"),
                  .menu = "explore/10",
@@ -63,9 +63,7 @@ void addTabActions(QWidget& window, ActionRegistry& actions, DockSet& docks, Doc
                      const NamedView view = currentViewOf(views);
                      askForText(&window,
                                 {"viewName", QObject::tr("Rename the view"), {}, QObject::tr("Rename"), view.name},
-                                [&, view](const QString& name) {
-                                    renameView(document, {view.id, name});
-                                });
+                                [&, view](const QString& name) { renameView(document, {view.id, name}); });
                  }});
     actions.add({.id = "views.delete",
                  .text = QObject::tr("&Delete the View…"),

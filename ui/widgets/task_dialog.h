@@ -15,9 +15,9 @@ public:
     static void run(QWidget& parent, const QString& title, Work work, Done done)
     {
         auto* dialog = new TaskDialog(parent, title);
-        dialog->m_job.run(std::move(work), [dialog, done = std::move(done)](auto result) {
+        dialog->m_job.run(std::move(work), [dialog, done = std::move(done)]<class Outcome>(Outcome&& result) {
             dialog->accept();
-            done(std::move(result));
+            done(std::forward<Outcome>(result));
         });
     }
 

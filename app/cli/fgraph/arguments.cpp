@@ -33,7 +33,7 @@ bool isIntegerWord(std::string_view word)
     if (word.starts_with('+') || word.starts_with('-'))
         word.remove_prefix(1);
     return !word.empty() && word.find_first_not_of("0123456789_") == std::string_view::npos && word.front() != '_' &&
-           word.back() != '_' && word.find("__") == std::string_view::npos;
+           word.back() != '_' && !word.contains("__");
 }
 
 int64_t integerOf(std::string_view word)

@@ -43,7 +43,7 @@ Json initialise(McpSession& session, const Json& parameters)
         session.clientName = name.text();
     const std::string_view asked = parameters["protocolVersion"].text();
     return Json::object({
-        {"protocolVersion", std::ranges::count(protocolVersions, asked) ? asked : protocolVersions.back()},
+        {"protocolVersion", std::ranges::contains(protocolVersions, asked) ? asked : protocolVersions.back()},
         {"capabilities", Json::object({{"tools", Json::object()}, {"resources", Json::object()}})},
         {"serverInfo",
          Json::object({{"name", "fgraph"}, {"title", "Skein's fgraph store"}, {"version", matchedRelease}})},

@@ -50,7 +50,7 @@ int runProgram(int count, char** words)
         if (call.has("--help"))
             std::cout << usageLine(chosen) << '\n'
                       << chosen->summary << '\n'
-                      << (usageLine(chosen).find("INPUT") == std::string::npos ? "" : inputHelp);
+                      << (usageLine(chosen).contains("INPUT") ? inputHelp : "");
         else
             chosen->run(call);
         return 0;

@@ -123,9 +123,7 @@ std::vector<Command> readingCommands()
         {"validate", "REF" + usual, "Check an entity against its shape.",
          [](Invocation& call) { call.print(validate(call.view(), call.reference())); }},
         {"schema", "[PREFIX] --system" + usual, "Describe attributes and shapes.",
-         [](Invocation& call) {
-             call.print(schema(call.view(), {call.word("PREFIX"), call.has("--system")}));
-         }},
+         [](Invocation& call) { call.print(schema(call.view(), {call.word("PREFIX"), call.has("--system")})); }},
         {"schema-export", usual.substr(1), "Print the declarations and shapes as a manifest.",
          [](Invocation& call) { call.print(exportManifest(call.view())); }},
         {"schema-check", "INPUT" + usual, "Compare a manifest with the database.",

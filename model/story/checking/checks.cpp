@@ -74,7 +74,7 @@ absl::flat_hash_set<std::string_view> wordsInScripts(const Story& story)
     };
     for (const Story::Passage& passage : story.passages()) {
         if (passage.isCode &&
-            std::ranges::count(passageTags(story.graph()->content({Kind::Node, passage.node})), "script") > 0)
+            std::ranges::contains(passageTags(story.graph()->content({Kind::Node, passage.node})), "script"))
             add(passage.text);
     }
     return words;

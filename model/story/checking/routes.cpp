@@ -73,8 +73,7 @@ public:
     {
         Index best = noIndex;
         for (const Index to : m_graph.next[vertex]) {
-            if (m_steps[to] < (best == noIndex ? noIndex : m_steps[best]) &&
-                std::find(except.begin(), except.end(), to) == except.end())
+            if (m_steps[to] < (best == noIndex ? noIndex : m_steps[best]) && !std::ranges::contains(except, to))
                 best = to;
         }
         return best;

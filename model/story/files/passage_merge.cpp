@@ -71,7 +71,7 @@ private:
     void takeIndentation()
     {
         if (const std::string_view theirs = textIn(m_sides.filed, keys::text());
-            textIn(m_ours, keys::text()).find(theirs) == std::string_view::npos)
+            !textIn(m_ours, keys::text()).contains(theirs))
             setText(theirs);
     }
 

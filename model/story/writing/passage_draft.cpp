@@ -41,8 +41,10 @@ PassageDraft::PassageDraft(Document& document, const TeamWatch& team) : m_docume
     connect(&team, &TeamWatch::changed, this, &PassageDraft::takeInPresent);
     // The text stays in the draft file, and goes with the next burst.
     connect(&document.editor(), &Editor::refused, this, [this](const QString& name) {
-        if (m_sheet && m_sheet->commits > 0 &&
-            name == writingStep(*m_document.present(), {Kind::Node, m_sheet->node}) && --m_sheet->commits == 0)
+        if (!m_sheet || m_sheet->commits == 0 ||
+            name != writingStep(*m_document.present(), {Kind::Node, m_sheet->node}))
+            return;
+        if (--m_sheet->commits == 0)
             m_sheet->typing.sent = m_sheet->typing.base;
     });
 }
@@ -133,8 +135,8 @@ void PassageDraft::takeInPresent()
     const ElementRef node{Kind::Node, m_sheet->node};
     const QString present = toQString(passageText(graph->content(node)));
     // A colleague's version that overwrote ours is about to be merged with it.
-    if (present == typing.base || std::ranges::count(m_team.conflicts()->toRewrite(m_document.store()->ownWriters()),
-                                                     node, &Conflict::element) > 0)
+    if (present == typing.base || std::ranges::contains(m_team.conflicts()->toRewrite(m_document.store()->ownWriters()),
+                                                        node, &Conflict::element))
         return;
     typing.text = mergeKeepingBoth(typing.base, typing.text, present);
     typing.base = typing.sent = present;

@@ -40,15 +40,16 @@ std::optional<Spot> freeSpotBelow(const Story& story, Index passage)
     if (!above)
         return std::nullopt;
     constexpr double clearance = cardSide * 1.2;
-    for (double y = above->y + cardPitch;; y += cardPitch) {
+    for (int row = 1;; ++row) {
+        const double y = above->y + row * cardPitch;
         std::vector<double> taken;
         for (const Story::Passage& other : story.passages()) {
             if (const auto corner = cornerOf(other.node); corner && std::abs(corner->y - y) < clearance)
                 taken.push_back(corner->x);
         }
         // Each row looks twice as far aside as the last, so that a crowded map takes few of them.
-        const double reach = 2 * cardPitch * std::exp2((y - above->y) / cardPitch);
-        for (double aside = 0; aside <= reach; aside = aside > 0 ? -aside : cardPitch - aside) {
+        for (int column = 0; column <= 2 << row; column = column > 0 ? -column : 1 - column) {
+            const double aside = column * cardPitch;
             if (std::ranges::none_of(taken, [&](double x) { return std::abs(x - above->x - aside) < clearance; }))
                 return Spot{above->x + aside, y};
         }
@@ -194,7 +195,7 @@ Content withFreeName(ContentView content, std::set<std::string>& names)
     std::string name = original;
     // One more node of a Yarn group keeps the group's name.
     for (int number = 2; !names.insert(name).second && !content.find(keys::when()); ++number)
-        name = original + (original.find(' ') == std::string::npos ? '_' : ' ') + std::to_string(number);
+        name = original + (original.contains(' ') ? ' ' : '_') + std::to_string(number);
     return pasted.set(keys::name(), Value::text(name));
 }
 

@@ -58,8 +58,8 @@ std::optional<Value> jsonValueIn(std::string_view text)
 {
     // Most text cannot start a JSON value, which spares the parser.
     const std::string_view bare = withoutOuterSpace(text);
-    const bool mayBe = !bare.empty() && (std::string_view("\"[{-0123456789").find(bare[0]) != std::string_view::npos ||
-                                         bare == "true" || bare == "false" || bare == "null");
+    const bool mayBe = !bare.empty() && (std::string_view("\"[{-0123456789").contains(bare[0]) || bare == "true" ||
+                                         bare == "false" || bare == "null");
     return mayBe ? LineParser::parseValue(text) : std::nullopt;
 }
 
@@ -67,9 +67,7 @@ std::optional<Value> jsonValueIn(std::string_view text)
 std::vector<std::string_view> listItems(std::string_view text)
 {
     const bool isBracketed = text.starts_with('[') && text.ends_with(']');
-    const char separator = !isBracketed && text.find('|') != std::string_view::npos   ? '|'
-                           : !isBracketed && text.find(';') != std::string_view::npos ? ';'
-                                                                                      : ',';
+    const char separator = !isBracketed && text.contains('|') ? '|' : !isBracketed && text.contains(';') ? ';' : ',';
     std::vector<std::string_view> items;
     for (text = isBracketed ? text.substr(1, text.size() - 2) : text; !(text = withoutOuterSpace(text)).empty();) {
         const size_t closing = text[0] == '"' || text[0] == '\'' ? text.find(text[0], 1) : std::string_view::npos;

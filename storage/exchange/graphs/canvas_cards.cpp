@@ -32,7 +32,7 @@ bool isCanvasField(std::string_view name)
     constexpr std::array<std::string_view, 15> fields = {"id",      "type",   "x",      "y",        "width",
                                                          "height",  "color",  "label",  "fromNode", "fromSide",
                                                          "fromEnd", "toNode", "toSide", "toEnd",    "skein"};
-    return std::find(fields.begin(), fields.end(), name) != fields.end();
+    return std::ranges::contains(fields, name);
 }
 
 Name canvasHintKey(std::string_view field)

@@ -10,9 +10,8 @@ Diagram::Diagram(const Snapshot& graph, Spot usualSize, double spread)
       m_isGrouped(graph.indexLimit(Kind::Node))
 {
     size_t sized = 0;
-    graph.forEachLive(Kind::Node, [&](const Version& node) {
-        sized += lookOf({Kind::Node, node.element}).size.has_value();
-    });
+    graph.forEachLive(Kind::Node,
+                      [&](const Version& node) { sized += lookOf({Kind::Node, node.element}).size.has_value(); });
     if (2 * sized >= graph.count(Kind::Node))
         m_spread = 1;
     nestGroups();

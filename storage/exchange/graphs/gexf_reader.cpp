@@ -177,7 +177,8 @@ private:
     {
         if (name == "position") {
             // GEXF's y runs upwards.
-            if ((look.centre = Spot::of(parseDouble(attributes["x"]), parseDouble(attributes["y"]))))
+            look.centre = Spot::of(parseDouble(attributes["x"]), parseDouble(attributes["y"]));
+            if (look.centre)
                 look.centre->y = 0 - look.centre->y;
         } else if (name == "color") {
             const auto channel = [&](std::string_view key) {

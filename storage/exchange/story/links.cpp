@@ -21,7 +21,7 @@ Markup Markup::of(std::string_view text, Dialect dialect)
 {
     switch (dialect) {
     case Dialect::Unknown:
-        return of(text, text.find("<<") == std::string_view::npos ? Dialect::Harlowe : Dialect::SugarCube);
+        return of(text, text.contains("<<") ? Dialect::SugarCube : Dialect::Harlowe);
     case Dialect::Harlowe:
         return markup::scanHarlowe(text);
     case Dialect::SugarCube:
@@ -45,8 +45,8 @@ std::string Markup::conditionOf(const Link& link, std::string_view text) const
             return "… and " + all;
         std::string part(markup::shortened(guards[at].condition.in(text), longest));
         const bool isAlone = all.empty() && guards[at].outer < 0;
-        const bool hasChoice = part.find(" or ") != std::string::npos || part.find("||") != std::string::npos;
-        if (guards[at].isNegated ? part.find(' ') != std::string::npos : hasChoice && !isAlone)
+        const bool hasChoice = part.contains(" or ") || part.contains("||");
+        if (guards[at].isNegated ? part.contains(' ') : hasChoice && !isAlone)
             part.insert(0, "(").append(")");
         all.insert(0, (guards[at].isNegated ? "not " : "") + part + (all.empty() ? "" : " and "));
     }

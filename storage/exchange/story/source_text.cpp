@@ -43,22 +43,20 @@ std::string replaced(std::string_view text, std::string_view old, std::string_vi
 std::string asOneWord(std::string_view text)
 {
     std::string word(text);
-    std::replace_if(
-        word.begin(), word.end(), [](char c) { return blanks.find(c) != std::string_view::npos; }, '-');
+    std::replace_if(word.begin(), word.end(), [](char c) { return blanks.contains(c); }, '-');
     return word;
 }
 
 std::string asOneLine(std::string_view text)
 {
     std::string line(text);
-    std::replace_if(
-        line.begin(), line.end(), [](char c) { return c == '\n' || c == '\r'; }, ' ');
+    std::replace_if(line.begin(), line.end(), [](char c) { return c == '\n' || c == '\r'; }, ' ');
     return line;
 }
 
 std::string unifyLineEnds(std::string& text)
 {
-    if (text.find('\r') == std::string::npos)
+    if (!text.contains('\r'))
         return "\n";
     const auto feeds = size_t(std::count(text.begin(), text.end(), '\n'));
     const std::string_view lineEnd = feeds == 0 ? "\r" : "\r\n";

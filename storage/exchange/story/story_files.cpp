@@ -172,19 +172,19 @@ Result<std::vector<StorySource>> readStoryFiles(const QStringList& paths, Progre
     if (project != files.end() && std::all_of(files.begin(), files.end(), [&](const QString& path) {
             return path == *project || storyKindOf(path) == StoryFileKind::Yarn;
         })) {
-        const QString path = *project;
+        const QString& path = *project;
         SKEIN_TRY(checkStorySize({path}));
         SourceFile file{fileNameOf(path).toStdString()};
         SKEIN_LET(text, readSourceText(path, file));
         SKEIN_LET(found, sourcesOfYarnProject(path, text, progress));
-        files = found;
-        root = commonFolderOf(files + QStringList{path});
+        root = commonFolderOf(found + QStringList{path});
         story.isWhole = true;
         story.name = fileNameOf(path);
         file.opening = text;
         // Patterns that reach outside the project's folder would be wrong for an export.
         if (root + story.name == path)
             story.files.push_back(std::move(file));
+        files = found;
     }
     SKEIN_TRY(readSources(files, root, story, progress));
     return stories;

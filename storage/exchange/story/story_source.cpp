@@ -106,7 +106,7 @@ std::string_view codeTagOf(const Content& content)
 {
     const auto tags = textsIn(content, keys::tags());
     for (const std::string_view tag : {"script", "stylesheet"}) {
-        if (std::find(tags.begin(), tags.end(), tag) != tags.end())
+        if (std::ranges::contains(tags, tag))
             return tag;
     }
     return {};

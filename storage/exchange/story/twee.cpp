@@ -22,10 +22,10 @@ std::string takeEscaped(std::string_view& text, std::string_view stops)
     std::string taken;
     size_t solid = 0;
     size_t at = 0;
-    for (; at < text.size() && stops.find(text[at]) == std::string_view::npos; ++at) {
+    for (; at < text.size() && !stops.contains(text[at]); ++at) {
         const bool isEscape = text[at] == '\\' && at + 1 < text.size();
         at += isEscape;
-        const bool isBlank = !isEscape && source::blanks.find(text[at]) != std::string_view::npos;
+        const bool isBlank = !isEscape && source::blanks.contains(text[at]);
         if (!isBlank || !taken.empty())
             taken += text[at];
         solid = isBlank ? solid : taken.size();
@@ -40,7 +40,7 @@ void appendEscaped(std::string& out, std::string_view text)
     const size_t first = text.find_first_not_of(source::blanks);
     const size_t last = text.find_last_not_of(source::blanks);
     for (size_t at = 0; at < text.size(); ++at) {
-        if (at < first || at > last || std::string_view("\\[]{}").find(text[at]) != std::string_view::npos)
+        if (at < first || at > last || std::string_view("\\[]{}").contains(text[at]))
             out += '\\';
         out += text[at];
     }
@@ -202,7 +202,7 @@ bool isSameHeader(Content first, Content second)
 Status readTweePassage(std::string_view whole, qint64 line, StorySource& story)
 {
     const TweeChunk chunk(whole);
-    const std::string_view fielded = chunk.header.find(tweeDataName) == std::string_view::npos ? chunk.header : whole;
+    const std::string_view fielded = chunk.header.contains(tweeDataName) ? whole : chunk.header;
     if (const Status counted = checkFieldCount(size_t(std::count(fielded.begin(), fielded.end(), ':'))); !counted)
         return Error{counted.error().code, counted.error().message, {}, line};
     auto [content, problem] = parseTweeHeader(chunk.header);
@@ -264,7 +264,7 @@ void appendTweeFacts(std::string& out, const SourcePiece& piece, const StorySour
 
 std::string tweeBodyOf(std::string_view text)
 {
-    if (text.find("::") == std::string_view::npos)
+    if (!text.contains("::"))
         return std::string(text);
     std::string body;
     for (std::string_view rest = text; !rest.empty();) {
@@ -278,7 +278,7 @@ std::string tweeBodyOf(std::string_view text)
 std::string textOfTweeBody(std::string_view body)
 {
     std::string unified = source::replaced(body, "\r\n", "\n");
-    if (unified.find("\\:") == std::string::npos)
+    if (!unified.contains("\\:"))
         return unified;
     std::string text;
     for (std::string_view rest = unified; !rest.empty();) {
@@ -321,7 +321,7 @@ void appendTwee(std::string& out, const SourcePiece& piece, const StorySource& s
         return;
     }
     const std::string_view header = textIn(piece.content, keys::spelledHeader());
-    const bool keepsHeader = header.starts_with("::") && header.find('\n') == std::string_view::npos &&
+    const bool keepsHeader = header.starts_with("::") && !header.contains('\n') &&
                              isSameHeader(parseTweeHeader(header).content, piece.content);
     out += keepsHeader ? std::string(header) : plainTweeHeader(piece.content);
     const std::string_view text = textIn(piece.content, keys::text());

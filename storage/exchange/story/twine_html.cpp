@@ -233,7 +233,7 @@ private:
     {
         const std::string name = take("name");
         const auto text = takeContent();
-        if (!text || text->find("<tw-passagedata") != std::string_view::npos)
+        if (!text || text->contains("<tw-passagedata"))
             return fault(
                 QObject::tr("The passage %1 has no closing tag. The file may be cut short.").arg(inQuotes(name)));
         if (name.empty())

@@ -40,7 +40,7 @@ bool isPlainInteger(std::string_view cell)
 /// A year, a date without its hyphens, or a spreadsheet's day number.
 std::optional<std::string> readDateAsNumber(std::string_view cell)
 {
-    const auto number = readNumberCell(cell, cell.find(',') == std::string_view::npos ? '.' : ',');
+    const auto number = readNumberCell(cell, cell.contains(',') ? ',' : '.');
     const size_t digits = number ? std::min(number->find('.'), number->size()) : 0;
     if (double days = 0;
         digits == 5 && std::from_chars(number->data(), number->data() + number->size(), days).ec == std::errc())

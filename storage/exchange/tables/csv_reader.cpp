@@ -36,7 +36,7 @@ public:
     /// For a row's first line. Most have no quotes, and are only cut at the separators.
     Step begin(std::string_view line)
     {
-        if (line.find('"') != std::string_view::npos)
+        if (line.contains('"'))
             return feed(line);
         for (size_t start = 0, end = 0; end < line.size(); start = end + 1) {
             end = size_t(std::find(line.begin() + start, line.end(), m_table.separator) - line.begin());

@@ -60,7 +60,7 @@ void TableMapping::removeLink(int link)
     }
 }
 
-void TableMapping::moveEnd(int link, int LinkRule::*end, int column)
+void TableMapping::moveEnd(int link, int LinkRule::* end, int column)
 {
     LinkRule& rule = links[link];
     const int former = rule.*end;

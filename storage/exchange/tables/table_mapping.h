@@ -58,7 +58,7 @@ struct TableMapping {
     void addLink(const LinkRule& link);
     void removeLink(int link);
     /// Choosing the link's other end reverses it. A node that is left without a use becomes a property.
-    void moveEnd(int link, int LinkRule::*end, int column);
+    void moveEnd(int link, int LinkRule::* end, int column);
 };
 
 /// Added to the title of a property that would otherwise be taken for one of a table's own columns.

@@ -91,8 +91,8 @@ std::string NumberStyle::spell(std::string_view stored, bool countsFrom1904) con
     }
     if (text.find_first_not_of("0123456789") == std::string::npos && text.size() < wholeDigits)
         text.insert(0, wholeDigits - text.size(), '0');
-    if (decimals > 0 && text.find('e') == std::string::npos) {
-        if (text.find('.') == std::string::npos)
+    if (decimals > 0 && !text.contains('e')) {
+        if (!text.contains('.'))
             text += '.';
         text.resize(std::max(text.size(), text.find('.') + 1 + decimals), '0');
     }
@@ -115,7 +115,7 @@ void appendWorkbookText(std::string& out, std::string_view text)
 
 std::string withoutWorkbookEscapes(std::string text)
 {
-    if (text.find("_x") == std::string::npos)
+    if (!text.contains("_x"))
         return text;
     std::string plain;
     for (size_t at = 0; at < text.size(); ++at) {

@@ -70,7 +70,7 @@ Diagnosis diagnose(Database& database)
             diagnosis.integrity = message;
         // Newer versions of SQLite also check the full-text index here.
         if (message != "ok")
-            (message.find("FTS5") == std::string::npos ? diagnosis.damage : diagnosis.repairable)
+            (message.contains("FTS5") ? diagnosis.repairable : diagnosis.damage)
                 .push_back("SQLite reports: " + message);
     }
     return diagnosis;

@@ -36,7 +36,7 @@ struct SchemaObject {
     std::string_view name;
     std::string_view sql;
 
-    bool isFactIndex() const { return sql.find(" ON fgraph_facts ") != std::string_view::npos; }
+    bool isFactIndex() const { return sql.contains(" ON fgraph_facts "); }
 };
 
 // Peers compare these with their own, so only letter case and the length of a gap may differ.
@@ -85,7 +85,7 @@ bool isAttributePart(std::string_view part)
 
 bool isSystemName(std::string_view name)
 {
-    return std::ranges::find(systemAttributes, name, &SystemAttribute::name) != systemAttributes.end();
+    return std::ranges::contains(systemAttributes, name, &SystemAttribute::name);
 }
 
 void refuseReservedName(std::string_view name, Fault fault)
@@ -161,7 +161,7 @@ std::vector<std::string> layoutProblems(Connection& sql)
             if (comparableSql(known->sql) != comparableSql(rows.bytes(2)))
                 problems.push_back(std::string(name) + " is defined differently");
             missing.erase(known);
-        } else if (rows.bytes(1) != "table" || std::ranges::count(fullTextTables, name) == 0) {
+        } else if (rows.bytes(1) != "table" || !std::ranges::contains(fullTextTables, name)) {
             problems.push_back(Json(name).brief() + " does not belong to the format");
         }
     }

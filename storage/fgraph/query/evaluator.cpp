@@ -203,7 +203,7 @@ bool Evaluator::holds(const Clause& predicate, const Binding& binding)
     }
     if (!(left.isText() || left.tag == Tag::Json) || !(right.isText() || right.tag == Tag::Json))
         fail(Fault::Query, "The predicate ", name, " works only on text.");
-    return name == "contains" ? left.data.find(right.data) != std::string::npos : left.data.starts_with(right.data);
+    return name == "contains" ? left.data.contains(right.data) : left.data.starts_with(right.data);
 }
 
 Evaluator::Bindings Evaluator::runClause(const Clause& clause, Bindings bindings)

@@ -11,7 +11,7 @@ bool isVariableName(const Json& term)
 
 bool isAmong(const Json& word, std::initializer_list<std::string_view> words)
 {
-    return std::ranges::count(words, word.text()) > 0;
+    return std::ranges::contains(words, word.text());
 }
 
 class QueryParser {

@@ -44,8 +44,8 @@ public:
             if (!wantsAll && !nested && !lists(name))
                 continue;
             const Id target = fact.value.integer;
-            const bool expands =
-                fact.value.tag == Tag::Ref && (nested ? depth > 0 : depth > 1) && !std::ranges::count(m_path, target);
+            const bool expands = fact.value.tag == Tag::Ref && (nested ? depth > 0 : depth > 1) &&
+                                 !std::ranges::contains(m_path, target);
             addPulledValue(result, m_view, fact.attribute,
                            expands ? pull(target, nested ? *nested : pattern, depth - 1) : m_view.render(fact.value));
         }

@@ -31,7 +31,7 @@ void checkSearchRequest(const SearchRequest& request)
         fail(Fault::Type, "k is from 1 to 100, and expand from 0 to 3.");
     if (request.filters.size() > 16 || request.textAttributes.size() > 16)
         fail(Fault::Type, "A search takes at most 16 filters and 16 text attributes.");
-    if (std::ranges::count(request.textAttributes, ""))
+    if (std::ranges::contains(request.textAttributes, ""))
         fail(Fault::Type, "The name of a text attribute cannot be empty.");
     for (const Json& filter : request.filters) {
         if (filter.items().size() != 2 || !filter[0].isText())

@@ -202,9 +202,7 @@ Report applyManifest(Database& database, const Json& manifest, const Guards& gua
     const Json desired = normalManifest(manifest);
     return guardedWrite(
         database, guards,
-        [&] {
-            return Json::object({{"operation", "schema-apply"}, {"manifest", desired}}).canonical();
-        },
+        [&] { return Json::object({{"operation", "schema-apply"}, {"manifest", desired}}).canonical(); },
         [&](const View& view, const OperationKey& key) {
             Request request(view);
             request.add(replacingOperations(exportManifest(view), desired));

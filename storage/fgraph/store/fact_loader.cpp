@@ -138,8 +138,9 @@ void FactLoader::apply(const FactScan& scan, const FactScan::Step& fact, bool is
     Entity& subject = entity(fact.entity);
     if (isRef && kind.role != Role::Shape) {
         const bool isEnd = kind.role == Role::From || kind.role == Role::To;
+        const auto refs = entity(fact.target).refCount += isAsserted ? 1 : -1;
         // Only its first and its last ref can decide whether the target is a node.
-        if ((entity(fact.target).refCount += isAsserted ? 1 : -1) <= 1)
+        if (refs <= 1)
             touch(fact.target, false);
         touch(fact.entity, isEnd);
         if (isEnd) {

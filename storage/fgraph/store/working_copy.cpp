@@ -439,7 +439,7 @@ bool WorkingCopy::isDamageBehind(const Error& failure)
     constexpr std::array passing = {ErrorCode::Io, ErrorCode::Cancelled, ErrorCode::Contested,
                                     ErrorCode::AlreadyExists};
     return !session->state.isInPlace &&
-           (!m_files.exists(session->path) || std::ranges::count(passing, failure.code) == 0);
+           (!m_files.exists(session->path) || !std::ranges::contains(passing, failure.code));
 }
 
 Status WorkingCopy::recover(bool distrustsCopy)

@@ -229,7 +229,7 @@ std::string_view typeName(Tag tag)
 
 bool isTypeName(std::string_view name)
 {
-    return std::ranges::find(typeNames, name) != typeNames.end();
+    return std::ranges::contains(typeNames, name);
 }
 
 bool isWrapper(const Json& value)

@@ -130,9 +130,8 @@ const Json* Json::only(std::string_view key) const
 
 bool Json::hasKeysAmong(std::initializer_list<std::string_view> keys) const
 {
-    return isObject() && std::ranges::all_of(members(), [&](const Member& member) {
-               return std::ranges::find(keys, member.key) != keys.end();
-           });
+    return isObject() && std::ranges::all_of(
+                             members(), [&](const Member& member) { return std::ranges::contains(keys, member.key); });
 }
 
 bool Json::hasExactly(std::initializer_list<std::string_view> keys) const

@@ -41,7 +41,7 @@ public:
     {
         m_byKey.reserve(request.operations().size());
         m_bySlot.reserve(request.operations().size());
-        m_dropsEntities = std::ranges::count(request.operations(), 0, &Operation::attribute) > 0;
+        m_dropsEntities = std::ranges::contains(request.operations(), 0, &Operation::attribute);
     }
 
     Delta plan()
@@ -188,7 +188,7 @@ private:
         WorkingFact* entry = declared.isMany() ? exactly(entity, attribute, value) : tracked(entity, attribute, value);
         if (entry && entry->isLive())
             return;
-        if (std::ranges::count(rivals, WorkingFact::State::Asserted, &WorkingFact::state))
+        if (std::ranges::contains(rivals, WorkingFact::State::Asserted, &WorkingFact::state))
             fail(Fault::Conflict, nameOf(attribute), " holds one value, and this transaction gives an entity two.");
         removeInPeerOrder(rivals);
         if (!entry)
@@ -218,7 +218,7 @@ private:
     void checkSwapsStandAlone() const
     {
         const auto& operations = m_request.operations();
-        if (std::ranges::count(operations, Operation::Kind::Swap, &Operation::kind) == 0)
+        if (!std::ranges::contains(operations, Operation::Kind::Swap, &Operation::kind))
             return;
         std::map<std::pair<Id, Id>, int> touches;
         for (const Operation& operation : operations)

@@ -83,10 +83,7 @@ std::vector<Fact> factsToExcise(Database& database, Id entity)
 Report excise(Database& database, const Json& reference, const Guards& guards)
 {
     return guardedWrite(
-        database, guards,
-        [&] {
-            return Json::object({{"operation", "excise"}, {"ref", reference}}).canonical();
-        },
+        database, guards, [&] { return Json::object({{"operation", "excise"}, {"ref", reference}}).canonical(); },
         [&](const View& view, const OperationKey& key) { return eraseEntity(view, view.resolve(reference), key); });
 }
 

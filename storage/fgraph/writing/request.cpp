@@ -48,7 +48,7 @@ Id Request::named(const std::string& name)
         return id;
     checkEntityName(name);
     const Id id = m_newIds[name] = allocate(name);
-    if (name.find('/') == std::string::npos)
+    if (!name.contains('/'))
         m_tokens[name] = id;
     return id;
 }
@@ -289,7 +289,7 @@ void Request::addTransactionFact(const Json& attribute, const Json& values)
     for (const Json& value : valuesOf(values, id, attribute)) {
         Atom atom = encodeNested(value, id);
         std::vector<Atom>& earlier = m_transactionFacts[id];
-        if (std::ranges::count(earlier, atom))
+        if (std::ranges::contains(earlier, atom))
             continue;
         if (!earlier.empty() && !declaration(id).isMany())
             fail(Fault::Conflict, attribute.brief(), " holds one value, and the transaction has two.");

@@ -57,8 +57,7 @@ Report transact(Database& database, const Json& data, const TransactOptions& opt
         }
         return commit(request, options, key);
     };
-    return guardedWrite(
-        database, options.guards, [&] { return describeRequest(data, options); }, write);
+    return guardedWrite(database, options.guards, [&] { return describeRequest(data, options); }, write);
 }
 
 Report undo(Database& database, Id tx, const Guards& guards, const std::optional<std::string>& by)
@@ -81,8 +80,7 @@ Report undo(Database& database, Id tx, const Guards& guards, const std::optional
         request.addTransactionFact(systemName(sys::Undoes), Json::object({{"ref", tx}}));
         return commit(request, {.by = by}, key);
     };
-    return guardedWrite(
-        database, guards, [&] { return description.canonical(); }, write);
+    return guardedWrite(database, guards, [&] { return description.canonical(); }, write);
 }
 
 } // namespace skein::fgraph

@@ -24,8 +24,8 @@ extern "C" __declspec(dllexport) HRESULT WINAPI CfSetPinState(HANDLE handle, int
     return S_OK;
 }
 
-extern "C" __declspec(dllexport) HRESULT WINAPI
-    CfGetSyncRootInfoByPath(const wchar_t* path, int kind, char* buffer, DWORD size, DWORD*)
+extern "C" __declspec(dllexport) HRESULT WINAPI CfGetSyncRootInfoByPath(const wchar_t* path, int kind, char* buffer,
+                                                                        DWORD size, DWORD*)
 {
     if (kind != 2 || size < 1028)
         return E_INVALIDARG;

@@ -196,12 +196,12 @@ private:
     {
         for (size_t position = code.begin; position < code.end;) {
             const char c = text[position];
-            std::optional<Macro> inner;
             if (opensString(position)) {
                 position = readString(position, code.end);
             } else if (c == '$') {
                 position = readVariable(position, std::exchange(setsFirst, false) || setsAll);
-            } else if (c == '(' && !setsAll && depth < deepestMacro && (inner = macroAt(position, code.end))) {
+            } else if (const auto inner =
+                           c == '(' && !setsAll && depth < deepestMacro ? macroAt(position, code.end) : std::nullopt) {
                 readMacro(*inner, depth + 1);
                 position = inner->whole.end;
                 if (const size_t next = afterBlanks(position); inner->name == "history" && has(next, "contains")) {

@@ -30,7 +30,7 @@ inline bool isBlank(char c)
 }
 inline bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words)
 {
-    return std::find(words.begin(), words.end(), word) != words.end();
+    return std::ranges::contains(words, word);
 }
 /// In lower case, and without hyphens and underscores.
 std::string plainWord(std::string_view word);
