@@ -34,6 +34,8 @@ require_gcc() {
     processor=$(uname -m)
     package=gxx_impl_linux-${processor#x86_}
     fetch_tool GCC 16 "$package"
+    # Installed programs must not look for libraries in the folder that built them.
+    sed -i 's/%{!static:-rpath [^}]*}//' "$tools/$package"/lib/gcc/*/*/specs
     # It would otherwise see neither the system's headers nor its libraries.
     printf '#!/usr/bin/env bash\nexec %q --sysroot=/ "$@"\n' "$tools/$package/bin/$processor-conda-linux-gnu-g++" |
         install -m 755 /dev/stdin "$tools/bin/c++"
